@@ -1,0 +1,1 @@
+"""Dynamic programming: answers computed from the known table."""

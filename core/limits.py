@@ -1,0 +1,20 @@
+"""The largest inputs that valuelab accepts. Past these it refuses before it starts the work."""
+
+from core.errors import InputError
+
+STATES = 2_000_000
+TRANSITIONS = 30_000_000
+HORIZON = 100_000
+CUTOFF = 10_000_000  # steps in one episode
+STEPS = 10**15  # steps, episodes or sweeps asked for at once
+SEEDS = 100_000
+CHECKPOINTS = 10_000
+MAGNITUDE = 1e12  # of a reward or an initial value: sums of these stay far from overflow
+FILE_BYTES = 100 * 2**20
+
+
+def check(what: str, count: int, limit: int) -> None:
+    """Refuse a count that is past its limit."""
+    if count > limit:
+        shown = f"{count:,}" if count < 10**18 else "more than 10^18"
+        raise InputError(f"Too many {what}: {shown}. The limit is {limit:,}.")

@@ -1,0 +1,246 @@
+"""The one model: a finite Markov decision process, stored as a sparse table.
+
+A *pair* is a state together with one of its actions. Each pair has *outcomes*: with
+probability p(s′, r | s, a) the agent moves to s′ and is paid r. Both levels are ragged rows:
+
+    pairs of state s       first_pair[s]    <= a < first_pair[s + 1]
+    outcomes of pair a     first_outcome[a] <= o < first_outcome[a + 1]
+
+So V is an array over states, and Q and a policy are arrays over pairs. A terminal state is a
+state without pairs: arriving there ends the episode, and it is worth 0.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from core import limits
+from core.arrays import Bools, Floats, Ints, frozen, offsets, reduce_rows
+from core.errors import InputError, listing, unknown
+from core.options import plain
+
+SUM_TOLERANCE = 1e-9  # 0.7 + 0.2 + 0.1 is not quite 1 in floating point
+
+
+class Row(NamedTuple):
+    """One outcome of one action, by name."""
+
+    state: str
+    action: str
+    next_state: str
+    probability: float = 1.0
+    reward: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class MDP:
+    """Build one with `from_rows` or `from_arrays`: compiled code trusts the checks they make."""
+
+    states: Sequence[str]
+    actions: Sequence[str]
+    first_pair: Ints
+    pair_action: Ints  # for each pair, its place in `actions`
+    first_outcome: Ints
+    probability: Floats  # never 0: an outcome that cannot happen is left out
+    next_state: Ints
+    reward: Floats
+    start: Floats  # the chance that an episode starts in each state
+    gamma: float
+
+    @property
+    def n_states(self) -> int:
+        return len(self.first_pair) - 1
+
+    @property
+    def n_pairs(self) -> int:
+        return len(self.pair_action)
+
+    @cached_property
+    def n_actions(self) -> Ints:
+        """How many actions each state offers."""
+        return frozen(np.diff(self.first_pair))
+
+    @cached_property
+    def terminal(self) -> Bools:
+        return frozen(self.n_actions == 0)
+
+    @cached_property
+    def pair_state(self) -> Ints:
+        """The state of each pair."""
+        return frozen(np.repeat(np.arange(self.n_states), self.n_actions))
+
+    @cached_property
+    def outcome_pair(self) -> Ints:
+        """The pair of each outcome."""
+        return frozen(np.repeat(np.arange(self.n_pairs), np.diff(self.first_outcome)))
+
+    def pairs(self, s: int) -> range:
+        return range(self.first_pair[s], self.first_pair[s + 1])
+
+    def outcomes(self, a: int) -> range:
+        return range(self.first_outcome[a], self.first_outcome[a + 1])
+
+    def action_name(self, a: int) -> str:
+        return self.actions[self.pair_action[a]]
+
+    def per_state(self, ufunc: np.ufunc, over_pairs: NDArray[Any]) -> NDArray[Any]:
+        """Reduce over each state's actions: `per_state(np.maximum, Q)` is V. Terminals give 0."""
+        return reduce_rows(ufunc, over_pairs, self.first_pair)
+
+    def state_index(self, name: str) -> int:
+        """The state with this name. Letter case and width count only where they must."""
+        if name in self._state_indices:
+            return self._state_indices[name]
+        return _find("state", name, self.states)
+
+    def pair_index(self, s: int, action: str) -> int:
+        """The pair for this action in state s."""
+        offered = [self.action_name(a) for a in self.pairs(s)]
+        return self.pairs(s)[_find(f"action in state {self.states[s]}:", action, offered)]
+
+    @cached_property
+    def _state_indices(self) -> dict[str, int]:
+        return {name: s for s, name in enumerate(self.states)}
+
+    @staticmethod
+    def from_rows(
+        rows: Iterable[Row],
+        *,
+        terminal: Sequence[str] = (),
+        start: Sequence[str] = (),
+        gamma: float = 1.0,
+        states: Sequence[str] = (),
+    ) -> "MDP":
+        """Build from named rows. Without `start`, any non-terminal state starts an episode.
+
+        States are numbered in the order of `states`, then in the order that they first appear.
+        """
+        rows = list(rows)
+        mentioned = [*states, *(r.state for r in rows), *(r.next_state for r in rows), *terminal]
+        index = {name: s for s, name in enumerate(dict.fromkeys(mentioned))}
+        actions = {name: a for a, name in enumerate(dict.fromkeys(r.action for r in rows))}
+        odds = np.zeros(len(index))
+        for name in start:
+            if name not in index:
+                raise unknown("start state", name, index)
+            odds[index[name]] = 1
+        return MDP.from_arrays(
+            states=tuple(index),
+            actions=tuple(actions),
+            state=[index[r.state] for r in rows],
+            action=[actions[r.action] for r in rows],
+            next_state=[index[r.next_state] for r in rows],
+            probability=[r.probability for r in rows],
+            reward=[r.reward for r in rows],
+            terminal=[index[name] for name in terminal],
+            start=odds if start else None,
+            gamma=gamma,
+        )
+
+    @staticmethod
+    def from_arrays(
+        *,
+        states: Sequence[str],
+        actions: Sequence[str],
+        state: ArrayLike,
+        action: ArrayLike,
+        next_state: ArrayLike,
+        probability: ArrayLike,
+        reward: ArrayLike,
+        terminal: ArrayLike = (),
+        start: ArrayLike | None = None,
+        gamma: float = 1.0,
+    ) -> "MDP":
+        """Build from five columns with one entry an outcome, in any order.
+
+        `terminal` lists state numbers, and `start` gives each state a weight.
+        """
+        s, a, s2, ends = (np.asarray(x, np.int64) for x in (state, action, next_state, terminal))
+        p, r = (np.asarray(x, np.float64) for x in (probability, reward))
+        limits.check("states", len(states), limits.STATES)
+        limits.check("transitions", len(s), limits.TRANSITIONS)
+        if not len(s):
+            raise InputError("A world needs at least one transition.")
+        if not s.shape == a.shape == s2.shape == p.shape == r.shape:
+            raise InputError("The five columns of a table must have the same length.")
+        for column, names in ((s, states), (s2, states), (ends, states), (a, actions)):
+            if len(column) and not 0 <= column.min() <= column.max() < len(names):
+                raise InputError("The table refers to a state or an action that has no name.")
+        if not 0 <= gamma <= 1:
+            raise InputError(f"gamma must be a number from 0 to 1, not {gamma}.")
+
+        key = s * len(actions) + a
+        if (key[1:] < key[:-1]).any():
+            order = np.argsort(key, kind="stable")
+            key, s2, p, r = key[order], s2[order], p[order], r[order]
+        first = np.flatnonzero(np.concatenate([[True], key[1:] != key[:-1]]))
+
+        def refuse(bad: Bools, keys: Ints, values: Floats, fault: str) -> None:
+            if bad.any():
+                i = int(bad.argmax())
+                s, a = divmod(int(keys[i]), len(actions))
+                where = f"In state {states[s]!r}, action {actions[a]!r}"
+                raise InputError(f"{where} {fault.format(values[i])}.")
+
+        refuse(~((p >= 0) & (p <= 1 + SUM_TOLERANCE)), key, p, "has the probability {:.12g}")
+        too_large = f"has the reward {{:g}}; it must be within ±{limits.MAGNITUDE:g}"
+        refuse(~(np.abs(r) <= limits.MAGNITUDE), key, r, too_large)
+        total = np.add.reduceat(p, first)
+        wrong_sum = "has probabilities that sum to {:.12g}, not 1"
+        refuse(np.abs(total - 1) > SUM_TOLERANCE, key[first], total, wrong_sum)
+
+        possible = p > 0
+        n_outcomes = np.add.reduceat(possible, first, dtype=np.int64)
+        pair_state, pair_action = np.divmod(key[first], len(actions))
+        n_actions = np.bincount(pair_state, minlength=len(states))
+        _check_terminals(states, n_actions, ends)
+        return MDP(
+            states=states,
+            actions=actions,
+            first_pair=frozen(offsets(n_actions)),
+            pair_action=frozen(pair_action),
+            first_outcome=frozen(offsets(n_outcomes)),
+            # Rescaled, or a rounding error would leak value away at γ = 1.
+            probability=frozen(p[possible] / np.repeat(total, n_outcomes)),
+            next_state=frozen(s2[possible]),
+            reward=frozen(r[possible]),
+            start=start_odds(states, n_actions == 0, start),
+            gamma=float(gamma),
+        )
+
+
+def start_odds(states: Sequence[str], terminal: Bools, weights: ArrayLike | None) -> Floats:
+    """A checked start distribution. Without weights it is even over the non-terminal states."""
+    odds = np.array(~terminal if weights is None else weights, dtype=np.float64)
+    if odds.shape != terminal.shape or not ((odds >= 0).all() and 0 < odds.sum() < np.inf):
+        raise InputError("The start needs a weight for each state, and one of them above 0.")
+    if len(ends := np.flatnonzero(terminal & (odds > 0))):
+        raise InputError(f"An episode cannot start in the terminal state {states[ends[0]]!r}.")
+    return frozen(odds / odds.sum())
+
+
+def _check_terminals(states: Sequence[str], n_actions: Ints, declared: Ints) -> None:
+    """A state without actions is most often a misspelling, so it must be declared terminal."""
+    terminal = np.zeros(len(states), dtype=bool)
+    terminal[declared] = True
+    for wrong, fault in (
+        (terminal & (n_actions > 0), "A terminal state cannot have actions"),
+        (~terminal & (n_actions == 0), "A state without actions must be listed as terminal"),
+    ):
+        if wrong.any():
+            names = [repr(states[s]) for s in np.flatnonzero(wrong)]
+            raise InputError(f"{fault}: {listing(names)}.")
+
+
+def _find(kind: str, name: str, names: Sequence[str]) -> int:
+    if name in names:
+        return names.index(name)
+    wanted = plain(name).casefold()
+    alike = [i for i, other in enumerate(names) if plain(other).casefold() == wanted]
+    if len(alike) != 1:
+        raise unknown(kind, name, names)
+    return alike[0]

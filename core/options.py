@@ -1,0 +1,88 @@
+"""Named settings with ranges: a world's parameters and a learner's options."""
+
+import math
+import unicodedata
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal
+
+from core import limits
+from core.errors import InputError, unknown
+
+Value = float | int | bool | str
+
+
+def plain(text: str) -> str:
+    """Typed text as plain ASCII where it has such a form: full-width digits, a true minus."""
+    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("⁄", "/").strip()
+
+
+def parse_number(text: str) -> float:
+    """A finite number, written as 0.25, 1e-3 or 1/3."""
+    top, slash, bottom = plain(text).partition("/")
+    try:
+        number = float(top) / float(bottom) if slash else float(top)
+    except (ValueError, ZeroDivisionError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"{text[:40]!r} is not a finite number. Write it as 0.25 or 1/4.")
+    return number
+
+
+def parse_value(text: str) -> Value:
+    """Typed text whose kind is not known in advance: true or false, a number, or else a word."""
+    word = plain(text)
+    if word.lower() in ("true", "false"):
+        return word.lower() == "true"
+    try:
+        number = parse_number(word)
+    except InputError:
+        return word
+    return int(word) if word.removeprefix("-").isdecimal() else number
+
+
+@dataclass(frozen=True)
+class Option:
+    """One setting. It takes a value of its `kind` between `low` and `high`, or one of `words`."""
+
+    name: str
+    default: Value
+    about: str
+    low: float = -limits.MAGNITUDE
+    high: float = limits.MAGNITUDE
+    kind: Literal["number", "integer", "flag", "word"] = "number"
+    words: tuple[str, ...] = ()
+    step: float = 0.05  # how far one key press moves it
+
+    @property
+    def allowed(self) -> str:
+        """The accepted values, in words."""
+        if self.kind == "flag":
+            return "true or false"
+        noun = "a whole number" if self.kind == "integer" else "a number"
+        if (self.low, self.high) != (-limits.MAGNITUDE, limits.MAGNITUDE):
+            noun += f" from {self.low:.10g} to {self.high:.10g}"
+        else:
+            noun += f" within ±{limits.MAGNITUDE:g}"
+        return " or ".join(self.words if self.kind == "word" else (noun, *self.words))
+
+    def parse(self, given: object) -> Value:
+        """Check a value from a program, or read one that was typed."""
+        if isinstance(given, str) and plain(given).lower() in self.words:
+            return plain(given).lower()
+        if self.kind == "word":
+            raise unknown(f"value of {self.name}", str(given), self.words)
+        value = parse_value(given) if isinstance(given, str) else given
+        if isinstance(value, bool):
+            if self.kind == "flag":
+                return value
+        elif self.kind != "flag" and isinstance(value, Real) and self._covers(value):
+            number = float(value)
+            if self.kind == "number":
+                return number
+            if number.is_integer():
+                return int(number)
+        raise InputError(f"{self.name} must be {self.allowed}, not {str(given)[:40]!r}.")
+
+    def _covers(self, number: Real) -> bool:
+        return number <= self.high and not number < self.low  # false for NaN
