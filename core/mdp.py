@@ -40,8 +40,8 @@ class Row(NamedTuple):
 class MDP:
     """Build one with `from_rows` or `from_arrays`: compiled code trusts the checks they make."""
 
-    states: Sequence[str]
-    actions: Sequence[str]
+    states: tuple[str, ...]
+    actions: tuple[str, ...]
     first_pair: Ints
     pair_action: Ints  # for each pair, its place in `actions`
     first_outcome: Ints
@@ -66,7 +66,7 @@ class MDP:
 
     @cached_property
     def terminal(self) -> Bools:
-        return frozen(self.n_actions == 0)
+        return frozen(np.equal(self.n_actions, 0))
 
     @cached_property
     def pair_state(self) -> Ints:
@@ -85,7 +85,7 @@ class MDP:
         return range(self.first_outcome[a], self.first_outcome[a + 1])
 
     def action_name(self, a: int) -> str:
-        return self.actions[self.pair_action[a]]
+        return self.actions[int(self.pair_action[a])]
 
     def per_state(self, ufunc: np.ufunc, over_pairs: NDArray[Any]) -> NDArray[Any]:
         """Reduce over each state's actions: `per_state(np.maximum, Q)` is V. Terminals give 0."""
@@ -199,8 +199,8 @@ class MDP:
         n_actions = np.bincount(pair_state, minlength=len(states))
         _check_terminals(states, n_actions, ends)
         return MDP(
-            states=states,
-            actions=actions,
+            states=tuple(states),
+            actions=tuple(actions),
             first_pair=frozen(offsets(n_actions)),
             pair_action=frozen(pair_action),
             first_outcome=frozen(offsets(n_outcomes)),
@@ -220,7 +220,8 @@ def start_odds(states: Sequence[str], terminal: Bools, weights: ArrayLike | None
         raise InputError("The start needs a weight for each state, and one of them above 0.")
     if len(ends := np.flatnonzero(terminal & (odds > 0))):
         raise InputError(f"An episode cannot start in the terminal state {states[ends[0]]!r}.")
-    return frozen(odds / odds.sum())
+    odds /= odds.sum()
+    return frozen(odds)
 
 
 def _check_terminals(states: Sequence[str], n_actions: Ints, declared: Ints) -> None:
@@ -232,7 +233,7 @@ def _check_terminals(states: Sequence[str], n_actions: Ints, declared: Ints) -> 
         (~terminal & (n_actions == 0), "A state without actions must be listed as terminal"),
     ):
         if wrong.any():
-            names = [repr(states[s]) for s in np.flatnonzero(wrong)]
+            names = [repr(states[s]) for s in np.flatnonzero(wrong).tolist()]
             raise InputError(f"{fault}: {listing(names)}.")
 
 
