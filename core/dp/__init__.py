@@ -1,1 +1,18 @@
 """Dynamic programming: answers computed from the known table."""
+
+from core.dp.bellman import action_values, ties, times, weighted_sum
+from core.dp.exact import evaluate_many, occupancy, reachable, solve, solve_soft
+from core.dp.solution import Solution
+
+__all__ = [
+    "Solution",
+    "action_values",
+    "evaluate_many",
+    "occupancy",
+    "reachable",
+    "solve",
+    "solve_soft",
+    "ties",
+    "times",
+    "weighted_sum",
+]
