@@ -2,16 +2,31 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from core.errors import unknown
+from core import limits
+from core.arrays import Ints, frozen
+from core.errors import InputError, unknown
 from core.mdp import MDP, start_odds
-from core.options import Option, Value
+from core.options import Option, Value, plain
+from core.worlds.horizon import with_horizon
 from core.worlds.layouts import Layout
 
 GAMMA = Option("gamma", 1.0, "the discount", 0, 1)
+HORIZON = Option(
+    "horizon",
+    "none",
+    "the steps after which the task ends",
+    1,
+    limits.HORIZON,
+    "integer",
+    ("none",),
+    1,
+)
+COMMON = ("gamma", "start", "horizon")  # the settings that every world takes
 
 
 @dataclass(frozen=True)
@@ -32,37 +47,92 @@ class Blueprint:
     parameters: tuple[Option, ...] = ()  # the first is the main one, which [ and ] move
     demo: Demo = Demo()
     cutoff: int | None = None  # a time limit of the world's own
+    horizon: int | None = None  # unless the user sets another, or "none"
+    source: str | None = None  # what `load_world` knows it by, if not by its name
 
-    def make(self, **settings: Any) -> "World":
-        """Build the world. Besides its parameters, settings may hold gamma and start."""
+    def make(self, /, **settings: Any) -> "World":
+        """Build the world. Besides its parameters, settings may hold gamma, start and horizon."""
         settings = {name: value for name, value in settings.items() if value is not None}
         options = {option.name: option for option in self.parameters}
-        for name in settings.keys() - {*options, "gamma", "start"}:
-            raise unknown(f"parameter of {self.name}:", name, options)
+        for name in settings:
+            if name not in options and name not in COMMON:
+                raise unknown(f"parameter of {self.name}:", name, [*options, *COMMON])
         values = {name: o.parse(settings.get(name, o.default)) for name, o in options.items()}
-        mdp, layout = self.build(**values)
+        steps = HORIZON.parse(settings.get("horizon", self.horizon or "none"))
+        horizon = None if steps == "none" else int(steps)
+
+        base, layout = self.build(**values)
         if "gamma" in settings:
-            mdp = replace(mdp, gamma=float(GAMMA.parse(settings["gamma"])))
-        if "start" in settings:
-            odds = np.arange(mdp.n_states) == mdp.state_index(str(settings["start"]))
-            mdp = replace(mdp, start=start_odds(mdp.states, mdp.terminal, odds))
-        return World(self, mdp, layout, values, settings)
+            base = replace(base, gamma=float(GAMMA.parse(settings["gamma"])))
+        mdp = base if horizon is None else with_horizon(base, horizon)
+        world = World(self, mdp, layout, values, settings, base, horizon)
+        return _starting_in(world, str(settings["start"])) if "start" in settings else world
 
 
 @dataclass(frozen=True, eq=False)
 class World:
-    """Immutable: to change a parameter is to make another world."""
+    """Immutable: to change a parameter is to make another world.
+
+    With a horizon, `mdp` has a copy of each state of `base` for each time, and `layout` still
+    describes `base`. Without one, `mdp` is `base` and every state has time 0.
+    """
 
     blueprint: Blueprint = field(repr=False)
     mdp: MDP = field(repr=False)
     layout: Layout = field(repr=False)
     parameters: Mapping[str, Value]  # the value of every parameter
     settings: Mapping[str, Any]  # only what the user chose
+    base: MDP = field(repr=False)
+    horizon: int | None
 
     @property
     def name(self) -> str:
         return self.blueprint.name
 
-    def changed(self, **settings: Any) -> "World":
+    @property
+    def source(self) -> str:
+        """`load_world(world.source, **world.settings)` gives this world again."""
+        return self.blueprint.source or self.name
+
+    @cached_property
+    def place(self) -> Ints:
+        """For each state, the state of `base` that it is a copy of."""
+        return frozen(np.arange(self.mdp.n_states) % self.base.n_states)
+
+    @cached_property
+    def time(self) -> Ints:
+        """For each state, the steps taken so far towards the horizon."""
+        return frozen(np.arange(self.mdp.n_states) // self.base.n_states)
+
+    def at(self, t: int) -> Ints:
+        """For each state of `base`, its copy at time t (or at the horizon, if t is past it)."""
+        return self._first_at(t) + np.arange(self.base.n_states)
+
+    def state_at(self, name: str, t: int = 0) -> int:
+        """The state with this name. With a horizon, a name without @T is taken at time t."""
+        try:
+            return self._first_at(t) + self.base.state_index(name)
+        except InputError:
+            bare, at, time = plain(name).rpartition("@")
+            if self.horizon is None or not (at and time.isdecimal() and len(time) < 20):
+                raise
+        if int(time) > self.horizon:
+            raise InputError(f"{name[:60]!r} lies past the horizon, which is {self.horizon}.")
+        return self._first_at(int(time)) + self.base.state_index(bare)
+
+    def changed(self, /, **settings: Any) -> "World":
         """The same world with other settings. None puts a setting back to its default."""
         return self.blueprint.make(**{**self.settings, **settings})
+
+    def _first_at(self, t: int) -> int:
+        return min(t, self.horizon or 0) * self.base.n_states
+
+
+def _starting_in(world: World, name: str) -> World:
+    def only(mdp: MDP, s: int) -> MDP:
+        odds = start_odds(mdp.states, mdp.terminal, np.arange(mdp.n_states) == s)
+        return replace(mdp, start=odds)
+
+    s = world.state_at(name)
+    base = only(world.base, int(world.place[s]))
+    return replace(world, base=base, mdp=base if world.horizon is None else only(world.mdp, s))

@@ -1,0 +1,71 @@
+"""Experience, and how a step that someone wrote down is matched to an outcome of the world."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints, frozen
+from core.errors import InputError, listing
+from core.mdp import MDP
+
+COLUMNS = ("episode", "state", "action", "reward", "next_state")
+
+
+class Experience(NamedTuple):
+    """Episodes laid end to end. Each array has one entry a transition."""
+
+    pair: Ints
+    reward: Floats
+    next_state: Ints
+    last: Bools  # true where an episode ends, in a terminal state or short of one
+
+
+def from_outcomes(mdp: MDP, outcomes: Sequence[int], ends: Sequence[int]) -> Experience:
+    """`ends` holds, for each episode, the number of transitions up to and including its last."""
+    o = np.asarray(outcomes, dtype=np.int64)
+    last = np.zeros(len(o), dtype=bool)
+    last[np.asarray(ends, dtype=np.int64) - 1] = True
+    return Experience(
+        frozen(mdp.outcome_pair[o]), frozen(mdp.reward[o]), frozen(mdp.next_state[o]), frozen(last)
+    )
+
+
+def outcomes_to(mdp: MDP, s: int, pair: int | None, s2: int) -> list[int]:
+    """The outcomes that lead from s to s′, by this pair or else by any."""
+    pairs = mdp.pairs(s) if pair is None else range(pair, pair + 1)
+    first, stop = mdp.first_outcome[[pairs.start, pairs.stop]].tolist()
+    reached = mdp.next_state[first:stop]
+    if found := np.flatnonzero(reached == s2).tolist():
+        return [first + i for i in found]
+    by = "" if pair is None else f" by {mdp.action_name(pair)!r}"
+    possible = listing([repr(mdp.states[other]) for other in np.unique(reached).tolist()])
+    raise InputError(
+        f"there is no move from {mdp.states[s]!r}{by} to {mdp.states[s2]!r}. "
+        f"It can reach {possible}."
+    )
+
+
+def paying(mdp: MDP, outcomes: list[int], reward: float) -> list[int]:
+    """The outcomes that pay this reward. A spreadsheet may have kept only six digits of it."""
+    distance = np.abs(mdp.reward[outcomes] - reward)
+    nearest = distance.min()
+    if nearest > 1e-5 * abs(reward) + 1e-9:
+        return []
+    return [o for o, d in zip(outcomes, distance, strict=True) if d == nearest]
+
+
+def rewards_of(mdp: MDP, outcomes: Iterable[int]) -> list[str]:
+    """The different rewards of these outcomes, for a message."""
+    return list(dict.fromkeys(f"{mdp.reward[o] + 0.0:.10g}" for o in outcomes))
+
+
+def wrong_reward(mdp: MDP, outcomes: list[int], written: str) -> InputError:
+    pays = " or ".join(rewards_of(mdp, outcomes)[:8])
+    return InputError(f"this move pays {pays}, not {written[:40]!r}.")
+
+
+def clause(error: Exception) -> str:
+    """An error's message, fit to follow a colon."""
+    message = str(error)
+    return message[:1].lower() + message[1:]

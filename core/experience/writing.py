@@ -1,0 +1,37 @@
+"""Experience as CSV, written a chunk at a time so that a long run needs no more memory."""
+
+import csv
+from collections.abc import Iterable
+from functools import cache
+from typing import TextIO
+
+import numpy as np
+
+from core.experience.transitions import COLUMNS, Experience
+from core.spreadsheet import to_cell
+from core.worlds.world import World
+
+_ROWS_AT_ONCE = 1 << 16
+
+
+def write_experience(world: World, chunks: Iterable[Experience], file: TextIO) -> None:
+    """Episodes are numbered from 1 and may span chunks. Open the file with newline=""."""
+    mdp = world.mdp
+    state = cache(lambda s: to_cell(mdp.states[s]))
+    action = cache(lambda a: to_cell(mdp.actions[a]))
+    number = cache(lambda r: repr(r + 0.0).removesuffix(".0"))
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    episode = 1
+    for chunk in chunks:
+        for first in range(0, len(chunk.pair), _ROWS_AT_ONCE):
+            pair, reward, next_state, last = (x[first : first + _ROWS_AT_ONCE] for x in chunk)
+            columns = (
+                (episode + np.cumsum(last) - last).tolist(),
+                map(state, mdp.pair_state[pair].tolist()),
+                map(action, mdp.pair_action[pair].tolist()),
+                map(number, reward.tolist()),
+                map(state, next_state.tolist()),
+            )
+            writer.writerows(zip(*columns, strict=True))
+            episode += int(last.sum())
