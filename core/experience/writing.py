@@ -25,13 +25,14 @@ def write_experience(world: World, chunks: Iterable[Experience], file: TextIO) -
     episode = 1
     for chunk in chunks:
         for first in range(0, len(chunk.pair), _ROWS_AT_ONCE):
-            pair, reward, next_state, last = (x[first : first + _ROWS_AT_ONCE] for x in chunk)
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            pair, last = chunk.pair[rows], chunk.last[rows]
             columns = (
                 (episode + np.cumsum(last) - last).tolist(),
                 map(state, mdp.pair_state[pair].tolist()),
                 map(action, mdp.pair_action[pair].tolist()),
-                map(number, reward.tolist()),
-                map(state, next_state.tolist()),
+                map(number, chunk.reward[rows].tolist()),
+                map(state, chunk.next_state[rows].tolist()),
             )
             writer.writerows(zip(*columns, strict=True))
             episode += int(last.sum())

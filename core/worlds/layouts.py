@@ -1,6 +1,20 @@
-"""How a world's states are arranged in space. Plain data: the screen does the drawing."""
+"""How a world's states are arranged in space. Plain data: the screen does the drawing.
 
-from dataclasses import dataclass
+States and actions are numbered as in `World.base`, so a horizon changes nothing here.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.arrays import Bools, Floats, Ints, frozen
+
+WALL = "#"
+START = "S"
+MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}  # (rows, columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -13,3 +27,69 @@ class Layout:
 @dataclass(frozen=True, eq=False)
 class Chain(Layout):
     """States in a row, from left to right in the order of their numbers."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Grid(Layout):
+    """States on the cells of a map, with row 0 at the top."""
+
+    noun: str = "cell"
+    cells: Ints  # [row, column]: the state there, or -1 where no one stands: a wall, a cliff
+    marks: NDArray[np.str_]  # [row, column]: "" for floor, WALL, START, or a label such as G
+    rewards: Mapping[str, float] = field(default_factory=dict)  # what a mark's cells pay
+    jumps: Mapping[str, str] = field(default_factory=dict)  # a mark, and the mark it sends to
+    wind: tuple[int, ...] = ()  # for each column, how many cells it blows upward
+    directions: tuple[tuple[int, int], ...] = tuple(MOVES.values())  # one for each action
+
+    @cached_property
+    def walls(self) -> Bools:
+        return frozen(np.asarray(self.marks == WALL))
+
+    @cached_property
+    def positions(self) -> Ints:
+        """[state]: its row and column. States are numbered along the rows."""
+        return frozen(np.argwhere(self.cells >= 0))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Capital(Layout):
+    """The gambler's chart. State s is a capital of s, from 0 to the goal."""
+
+    noun: str = "capital"
+    goal: int
+    stakes: Ints  # for each action
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Schedule(Layout):
+    """Shares left against time. The last state, with none left at the end, is terminal."""
+
+    time: Ints  # for each state, the period
+    shares: Ints  # for each state, the shares left
+    sold: Ints  # for each action
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Regimes(Layout):
+    """A table of market regimes against the weight held in the risky asset."""
+
+    names: tuple[str, ...]  # for each regime, as are the next two
+    up: tuple[float, ...]  # the chance that the asset rises
+    persists: tuple[float, ...]  # the chance that the regime lasts another period
+    regime: Ints  # for each state
+    held: Floats  # for each state
+    weights: Floats  # for each action
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Tree(Layout):
+    """A binomial tree of prices. Where hedging has a cost, a node has a state for each hedge."""
+
+    strike: float
+    time: Ints  # for each state, as are the next five
+    ups: Ints  # the up-moves so far
+    price: Floats
+    call: Floats  # the option's risk-neutral price
+    delta: Floats  # the hedge that leaves no risk; 0 at expiry
+    held: Floats | None  # None when the state leaves it out; 0 at expiry
+    hedges: Floats  # for each action

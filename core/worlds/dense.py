@@ -1,0 +1,43 @@
+"""Build a world's dynamics as whole arrays, indexed [state, action, outcome]."""
+
+from typing import TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.arrays import Floats, Ints
+
+
+class Columns(TypedDict):
+    """The five columns that `MDP.from_arrays` takes."""
+
+    state: Ints
+    action: Ints
+    next_state: Ints
+    probability: Floats
+    reward: Floats
+
+
+def columns(
+    offered: ArrayLike, *, next_state: ArrayLike, probability: ArrayLike, reward: ArrayLike
+) -> Columns:
+    """Flatten arrays that broadcast to [state, action, outcome], keeping what is `offered`.
+
+    Outcomes that are alike become one, so that a Bellman sum has no term twice.
+    """
+    keep, s2, p, r = np.broadcast_arrays(offered, next_state, probability, reward)
+    p = np.where(keep, p, 0.0)
+    for later in range(1, p.shape[-1]):
+        for first in range(later):
+            alike = (s2[..., first] == s2[..., later]) & (r[..., first] == r[..., later])
+            p[..., first] += p[..., later] * alike
+            p[..., later] *= ~alike
+    possible = p > 0
+    state, action = np.divmod(np.flatnonzero(possible) // p.shape[2], p.shape[1])
+    return Columns(
+        state=state,
+        action=action,
+        next_state=s2[possible],
+        probability=p[possible],
+        reward=r[possible] + 0.0,  # a float, and never −0
+    )
