@@ -1,11 +1,12 @@
 """What the cells of one row mean, after a spreadsheet has had its way with them."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, cached_property
 
 from core.errors import InputError
-from core.experience.transitions import outcomes_to, paying, wrong_reward
+from core.experience.transitions import COLUMNS, outcomes_to, paying, wrong_reward
 from core.options import parse_number, plain
 from core.spreadsheet import from_cell
 from core.worlds.world import World
@@ -30,59 +31,54 @@ def numbers(cell: str) -> set[float]:
     return found
 
 
+class Names:
+    """A spreadsheet takes some names for numbers, and writes 1 back as 1.0 or 1,00."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = frozenset(names)
+
+    def meant(self, cell: str) -> str:
+        """The name as it is written, or else the one name that is the same number."""
+        name = from_cell(cell.strip())
+        if name in self._names:
+            return name
+        same = {other for number in numbers(name) for other in self._by_number.get(number, ())}
+        return same.pop() if len(same) == 1 else name
+
+    @cached_property
+    def _by_number(self) -> dict[float, list[str]]:
+        numbered = defaultdict(list)
+        for name in self._names:
+            for number in numbers(name):
+                numbered[number].append(name)
+        return numbered
+
+
 class Cells:
     """Finds the outcome that a row describes."""
 
     def __init__(self, world: World) -> None:
-        self.world = world
+        self.mdp, self.time = world.mdp, world.time
+        states, actions = Names(world.base.states), Names(world.base.actions)
+        self._state = cache(lambda cell, t: world.state_at(states.meant(cell), t))
+        self._action = cache(actions.meant)
+        self._numbers = cache(numbers)
 
     def outcome(self, cells: Sequence[str], t: int) -> int:
         """The outcome for (state, action, reward, next state). Bare names are at time t."""
-        mdp = self.world.mdp
-        for column, cell in zip(("state", "action", "reward", "next_state"), cells, strict=True):
+        mdp = self.mdp
+        for column, cell in zip(COLUMNS[1:], cells, strict=True):
             if not cell.strip():
-                raise InputError(f"the column {column} is empty.")
+                raise InputError(f"The column {column} is empty.")
         state, action, reward, next_state = cells
-        s = _find(state, lambda name: self.world.state_at(name, t), lambda: self._states)
+        s = self._state(state, t)
         if mdp.terminal[s]:
-            raise InputError(f"{mdp.states[s]!r} is terminal, so no move starts there.")
-        pair = _find(action, lambda name: mdp.pair_index(s, name), lambda: self._actions)
-        t = int(self.world.time[s]) + 1
-        s2 = _find(next_state, lambda name: self.world.state_at(name, t), lambda: self._states)
-        outcomes = outcomes_to(mdp, s, pair, s2)
-        found = {o for number in numbers(reward) for o in paying(mdp, outcomes, number)[:1]}
+            raise InputError(f"The state {mdp.states[s]!r} is terminal, so no move starts there.")
+        pair = mdp.pair_index(s, self._action(action))
+        outcomes = outcomes_to(mdp, s, pair, self._state(next_state, int(self.time[s]) + 1))
+        found = {o for number in self._numbers(reward) for o in paying(mdp, outcomes, number)[:1]}
         if len(found) > 1:
-            raise InputError(f"the reward {reward!r} can be read in two ways. Write it plainly.")
+            raise InputError(f"The reward {reward!r} can be read in two ways. Write it plainly.")
         if not found:
             raise wrong_reward(mdp, outcomes, reward)
         return found.pop()
-
-    @cached_property
-    def _states(self) -> dict[float, list[str]]:
-        return _by_number(self.world.base.states)
-
-    @cached_property
-    def _actions(self) -> dict[float, list[str]]:
-        return _by_number(self.world.base.actions)
-
-
-def _by_number(names: Sequence[str]) -> dict[float, list[str]]:
-    """The names that a spreadsheet takes for numbers, and may write back in its own way."""
-    numbered: dict[float, list[str]] = {}
-    for name in names:
-        for number in numbers(name):
-            numbered.setdefault(number, []).append(name)
-    return numbered
-
-
-def _find(
-    cell: str, index: Callable[[str], int], numbered: Callable[[], dict[float, list[str]]]
-) -> int:
-    """Look a name up as it is written, or else as the one name of the same number: 1.0 is 1."""
-    try:
-        return index(from_cell(cell.strip()))
-    except InputError:
-        names = {name for number in numbers(cell) for name in numbered().get(number, ())}
-        if len(names) != 1:
-            raise
-        return index(names.pop())

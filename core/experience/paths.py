@@ -1,13 +1,12 @@
 """Episodes typed as paths: "2 1 1 goal", or "2:left 1:left=-1 1 goal" where there is doubt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from core.errors import InputError, listing
 from core.experience.transitions import (
     Experience,
-    clause,
     from_outcomes,
     outcomes_to,
     paying,
@@ -18,7 +17,7 @@ from core.mdp import MDP
 from core.options import parse_number, plain
 from core.worlds.world import World
 
-_ARROW = r"[-=ー]*>|[→⇒⟶➔➜;、]"
+_ARROW = r"[-=ー]{0,4}>|[→⇒⟶➔➜;、]"
 
 
 class Stop(NamedTuple):
@@ -31,74 +30,59 @@ class Stop(NamedTuple):
 
 def parse_paths(world: World, paths: Sequence[str]) -> Experience:
     """One episode for each path. A path may start anywhere, and may stop short of the end."""
+    reader = _Reader(world)
     outcomes: list[int] = []
     ends = []
     for path in paths:
         try:
-            outcomes += _walk(world.mdp, _stops(world, path))
+            outcomes += _walk(world.mdp, reader.stops(path))
         except InputError as error:
             shown = path if len(path) <= 60 else f"{path[:60]}…"
-            raise InputError(f"In the path {shown!r}, {clause(error)}") from None
+            raise InputError(f"Path {shown!r}: {error}") from None
         ends.append(len(outcomes))
     return from_outcomes(world.mdp, outcomes, ends)
 
 
-def _stops(world: World, path: str) -> list[Stop]:
-    stops: list[Stop] = []
-    for word in _words(world, path):
-        t = int(world.time[stops[-1].state]) + 1 if stops else 0
-        if stops and world.mdp.terminal[stops[-1].state]:
-            end = world.mdp.states[stops[-1].state]
-            raise InputError(f"the episode ends in {end!r}, so nothing can follow it.")
-        stops.append(_stop(world, word, t))
-    if len(stops) < 2:
-        raise InputError("there is no move. Give at least two states, with spaces between them.")
-    if stops[-1].pair is not None or stops[-1].reward is not None:
-        raise InputError("the last move has no end. Add the state that it leads to.")
-    return stops
+class _Reader:
+    """Splits a path at spaces, arrows and commas, but never inside one of the world's names."""
 
+    def __init__(self, world: World) -> None:
+        self.world = world
+        names = (*world.base.states, *world.base.actions)
+        # Where names hold commas, as a grid's do, only a comma before a space parts two states.
+        comma = r",(?=\s|$)" if any("," in name for name in names) else ","
+        self.gap = rf"{_ARROW}|{comma}|\s"
+        punctuated = re.compile(rf"{self.gap}|[:=]")
+        awkward = [name for name in names if punctuated.search(plain(name))]
+        self.awkward = sorted(awkward, key=len, reverse=True)
 
-def _words(world: World, path: str) -> list[str]:
-    """Split at spaces, arrows and commas, but never inside one of the world's own names."""
-    names = {plain(name) for name in (*world.base.states, *world.base.actions)}
-    text = plain(path)
-    has_commas = any("," in name for name in names)
-    gap = re.compile(rf"{_ARROW}|\s|" + (r",(?=\s|$)" if has_commas else ","))
-    folded = text.casefold()
-    awkward = [name for name in names if gap.search(name) and name.casefold() in folded]
-    whole = "".join(
-        rf"(?<!\w){re.escape(name)}(?!\w)|" for name in sorted(awkward, key=len, reverse=True)
-    )
-    return re.findall(rf"(?:{whole}(?!{gap.pattern}).)+", _blank_arrows(text, whole), re.IGNORECASE)
+    def stops(self, path: str) -> list[Stop]:
+        world, stops = self.world, list[Stop]()
+        for state, action, reward in self._words(plain(path)):
+            if stops and world.mdp.terminal[stops[-1].state]:
+                end = world.mdp.states[stops[-1].state]
+                raise InputError(f"The episode ends in {end!r}, so nothing can follow it.")
+            s = world.state_at(state, int(world.time[stops[-1].state]) + 1 if stops else 0)
+            stops.append(Stop(s, world.mdp.pair_index(s, action) if action else None, reward))
+        if len(stops) < 2:
+            raise InputError("It has no move. Give at least two states, with spaces between them.")
+        if stops[-1].pair is not None or stops[-1].reward is not None:
+            raise InputError("The last move has no end. Add the state that it leads to.")
+        return stops
 
-
-def _blank_arrows(text: str, whole: str) -> str:
-    """Turn each arrow into a space, and close up `1 : left`, outside the names in `whole`."""
-    pattern = rf"(?P<arrow>{_ARROW})|\s+(?P<colon>:)\s*|(?P<after>:)\s+"
-    return re.sub(
-        whole + pattern,
-        lambda m: {None: m[0], "arrow": " "}.get(m.lastgroup, ":"),
-        text,
-        flags=re.IGNORECASE,
-    )
-
-
-def _stop(world: World, word: str, t: int) -> Stop:
-    """Read STATE, STATE:ACTION or either with =REWARD. A name may itself hold : or =."""
-    move, equals, reward = word.rpartition("=")
-    readings = [(word, None), (move, reward)] if equals else [(word, None)]
-    error = None
-    for text, paid in readings:
-        for cut in (len(text), *(m.start() for m in re.finditer(":", text[:200]))):
-            try:
-                s = world.state_at(text[:cut], t)
-                pair = world.mdp.pair_index(s, text[cut + 1 :]) if cut < len(text) else None
-            except InputError as failure:
-                error = failure  # the last reading is the most literal one
-            else:
-                return Stop(s, pair, paid)
-    assert error is not None
-    raise error
+    def _words(self, text: str) -> Iterator[tuple[str, str | None, str | None]]:
+        """Each STATE:ACTION=REWARD, with None for a part that is left out."""
+        folded = text.casefold()
+        present = [re.escape(plain(n)) for n in self.awkward if plain(n).casefold() in folded]
+        ends = rf"(?=$|{self.gap}|[:=@])"
+        whole = "".join(rf"{name}{ends}(?:@\d+)?|" for name in present)
+        name = rf"(?:{whole}(?:(?!{self.gap})[^:=])+)"
+        word = rf"({name})(?:\s*:\s*({name}))?(?:\s*(?!{_ARROW})=\s*({name}))?"
+        for match in re.finditer(rf"{word}|{self.gap}|(.)", text, re.IGNORECASE):
+            if match[4]:
+                raise InputError(f"A {match[4]!r} is out of place. Write STATE:ACTION=REWARD.")
+            if match[1]:
+                yield match[1], match[2], match[3]
 
 
 def _walk(mdp: MDP, stops: list[Stop]) -> list[int]:
@@ -107,7 +91,7 @@ def _walk(mdp: MDP, stops: list[Stop]) -> list[int]:
         try:
             outcomes.append(_outcome(mdp, stops[step - 1], stops[step].state))
         except InputError as error:
-            raise InputError(f"step {step}: {clause(error)}") from None
+            raise InputError(f"Step {step}: {error}") from None
     return outcomes
 
 
@@ -123,12 +107,12 @@ def _outcome(mdp: MDP, stop: Stop, s2: int) -> int:
     rewards = rewards_of(mdp, outcomes)
     if len(actions) > 1:
         raise InputError(
-            f"{listing(actions)} can each lead from {here!r} to {there!r}. "
+            f"The actions {listing(actions)} can each lead from {here!r} to {there!r}. "
             f"Name the action, as in {here}:{actions[0]}"
         )
     if len(rewards) > 1:
         raise InputError(
-            f"the move from {here!r} to {there!r} can pay {listing(rewards)}. "
+            f"The move from {here!r} to {there!r} can pay {listing(rewards)}. "
             f"Name the reward, as in {here}:{actions[0]}={rewards[0]}"
         )
     return outcomes[0]

@@ -11,7 +11,7 @@ from os import PathLike
 
 from core.errors import InputError, listing
 from core.experience.cells import Cells
-from core.experience.transitions import COLUMNS, Experience, clause, from_outcomes
+from core.experience.transitions import COLUMNS, Experience, from_outcomes
 from core.files import read_text
 from core.options import plain
 from core.worlds.world import World
@@ -27,7 +27,7 @@ def read_experience(world: World, path: str | PathLike[str]) -> Experience:
     try:
         experience = _read_rows(world, header, rows)
     except (InputError, csv.Error) as error:
-        raise InputError(f"{path}, line {header_line + rows.line_num}: {clause(error)}") from None
+        raise InputError(f"{path}, line {header_line + rows.line_num}: {error}") from None
     if not len(experience.pair):
         raise InputError(f"{path} has no transitions below its header.")
     return experience
@@ -87,7 +87,7 @@ def _read_rows(world: World, header: list[str], rows: Iterator[list[str]]) -> Ex
             if written != label and (meant := _episode(written, episode)) != episode:
                 if meant in seen:
                     raise InputError(
-                        f"episode {written[:40]!r} goes on after another has begun. "
+                        f"Episode {written[:40]!r} goes on after another has begun. "
                         "Keep the rows of an episode together, in order."
                     )
                 seen.add(meant)
@@ -114,7 +114,7 @@ def _read_rows(world: World, header: list[str], rows: Iterator[list[str]]) -> Ex
 def _fit(row: list[str], width: int) -> list[str]:
     if "".join(row[width:]).strip():
         raise InputError(
-            f"there are {len(row)} cells under a header of {width}. "
+            f"There are {len(row)} cells under a header of {width}. "
             'Put a name or number that holds the separator in quotes: "0,1".'
         )
     return (row + [""] * width)[:width]
@@ -124,7 +124,7 @@ def _episode(cell: str, current: object) -> object:
     """Which episode a cell names. An empty cell, as under a merged one, names the one above."""
     text = cell.strip()
     if not text and current is None:
-        raise InputError("the column episode is empty.")
+        raise InputError("The column episode is empty.")
     if text.isdecimal():
         return text
     return re.sub(r"(?<=\d)[.,]00?$", "", text) or current  # 1.0 is 1
@@ -133,7 +133,7 @@ def _episode(cell: str, current: object) -> object:
 def _broken(world: World, here: int, s: int | None = None) -> InputError:
     names = world.mdp.states
     if s is None or world.mdp.terminal[here]:
-        cause = f"the episode has already ended in {names[here]!r}"
+        cause = f"The episode has already ended in {names[here]!r}"
     else:
-        cause = f"this move starts in {names[s]!r}, but the one before ended in {names[here]!r}"
+        cause = f"This move starts in {names[s]!r}, but the one before ended in {names[here]!r}"
     return InputError(f"{cause}. A new episode needs a new number.")

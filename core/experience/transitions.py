@@ -34,22 +34,22 @@ def from_outcomes(mdp: MDP, outcomes: Sequence[int], ends: Sequence[int]) -> Exp
 def outcomes_to(mdp: MDP, s: int, pair: int | None, s2: int) -> list[int]:
     """The outcomes that lead from s to s′, by this pair or else by any."""
     pairs = mdp.pairs(s) if pair is None else range(pair, pair + 1)
-    first, stop = mdp.first_outcome[[pairs.start, pairs.stop]].tolist()
-    reached = mdp.next_state[first:stop]
-    if found := np.flatnonzero(reached == s2).tolist():
-        return [first + i for i in found]
+    first = int(mdp.first_outcome[pairs.start])
+    reached = mdp.next_state[first : mdp.first_outcome[pairs.stop]].tolist()
+    if found := [o for o, other in enumerate(reached, first) if other == s2]:
+        return found
     by = "" if pair is None else f" by {mdp.action_name(pair)!r}"
-    possible = listing([repr(mdp.states[other]) for other in np.unique(reached).tolist()])
+    possible = listing([repr(mdp.states[other]) for other in sorted(set(reached))])
     raise InputError(
-        f"there is no move from {mdp.states[s]!r}{by} to {mdp.states[s2]!r}. "
+        f"There is no move from {mdp.states[s]!r}{by} to {mdp.states[s2]!r}. "
         f"It can reach {possible}."
     )
 
 
 def paying(mdp: MDP, outcomes: list[int], reward: float) -> list[int]:
     """The outcomes that pay this reward. A spreadsheet may have kept only six digits of it."""
-    distance = np.abs(mdp.reward[outcomes] - reward)
-    nearest = distance.min()
+    distance = [abs(float(mdp.reward[o]) - reward) for o in outcomes]
+    nearest = min(distance)
     if nearest > 1e-5 * abs(reward) + 1e-9:
         return []
     return [o for o, d in zip(outcomes, distance, strict=True) if d == nearest]
@@ -62,10 +62,4 @@ def rewards_of(mdp: MDP, outcomes: Iterable[int]) -> list[str]:
 
 def wrong_reward(mdp: MDP, outcomes: list[int], written: str) -> InputError:
     pays = " or ".join(rewards_of(mdp, outcomes)[:8])
-    return InputError(f"this move pays {pays}, not {written[:40]!r}.")
-
-
-def clause(error: Exception) -> str:
-    """An error's message, fit to follow a colon."""
-    message = str(error)
-    return message[:1].lower() + message[1:]
+    return InputError(f"This move pays {pays}, not {written[:40]!r}.")

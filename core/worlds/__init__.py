@@ -1,9 +1,11 @@
 """The built-in worlds, and the one way to load any world."""
 
-from os import PathLike
+from os import PathLike, fspath
+from pathlib import Path
 from typing import Any
 
 from core.errors import unknown
+from core.options import plain
 from core.worlds.cliff import CLIFF
 from core.worlds.corridor import CORRIDOR
 from core.worlds.execution import EXECUTION
@@ -44,8 +46,21 @@ __all__ = ["WORLDS", "World", "load_world"]
 
 
 def load_world(source: str | PathLike[str] = "corridor", /, **settings: Any) -> World:
-    """Load a world by name. Settings are its parameters, `gamma`, `start` and `horizon`."""
-    name = str(source)
-    if name not in WORLDS:
-        raise unknown("world", name, WORLDS)
-    return WORLDS[name].make(**settings)
+    """Load a built-in world by name, a .toml file, or "gym:ID".
+
+    Settings are the world's parameters, `gamma`, `start` and `horizon`.
+    """
+    name = fspath(source)
+    word = plain(name).casefold()
+    if word in WORLDS:
+        return WORLDS[word].make(**settings)
+    # The loaders are imported only when needed, to keep the start quick.
+    if word.startswith("gym:"):
+        from core.worlds.gym import gym_blueprint
+
+        return gym_blueprint(plain(name)[4:], settings).make(**settings)
+    if "\0" not in name and (Path(name).suffix or len(Path(name).parts) > 1):
+        from core.worlds.files import read_blueprint
+
+        return read_blueprint(name).make(**settings)
+    raise unknown("world", name, WORLDS)

@@ -11,8 +11,8 @@ from core import limits
 from core.arrays import frozen
 from core.mdp import MDP
 from core.options import Option
-from core.worlds.dense import columns
 from core.worlds.layouts import Schedule
+from core.worlds.outcomes import columns
 from core.worlds.world import Blueprint, Demo
 
 

@@ -5,8 +5,8 @@ import numpy as np
 from core.arrays import frozen
 from core.mdp import MDP
 from core.options import Option
-from core.worlds.dense import columns
 from core.worlds.layouts import Capital
+from core.worlds.outcomes import columns
 from core.worlds.world import Blueprint, Demo
 
 

@@ -11,8 +11,8 @@ from core.arrays import Bools, Floats, Ints, frozen
 from core.errors import InputError
 from core.mdp import MDP
 from core.options import Option
-from core.worlds.dense import Columns, columns
 from core.worlds.layouts import MOVES, START, WALL, Grid
+from core.worlds.outcomes import Columns, columns
 
 FLOOR = "."
 SLIP = Option("slip", 0.0, "the chance of moving sideways, half of it each way", 0, 1)

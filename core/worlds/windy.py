@@ -6,9 +6,9 @@ import numpy as np
 
 from core.mdp import MDP
 from core.options import Option
-from core.worlds.dense import columns
 from core.worlds.grids import grid_mdp, lay_out, marked
 from core.worlds.layouts import Grid
+from core.worlds.outcomes import columns
 from core.worlds.world import Blueprint, Demo
 
 WIND = (0, 0, 0, 1, 1, 1, 2, 2, 1, 0)

@@ -1,5 +1,6 @@
 """A world: an MDP, how it is laid out, and the settings that it was built from."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from core import limits
 from core.arrays import Ints, frozen
 from core.errors import InputError, unknown
 from core.mdp import MDP, start_odds
-from core.options import Option, Value, plain
+from core.options import Option, Value
 from core.worlds.horizon import with_horizon
 from core.worlds.layouts import Layout
 
@@ -110,19 +111,20 @@ class World:
 
     def state_at(self, name: str, t: int = 0) -> int:
         """The state with this name. With a horizon, a name without @T is taken at time t."""
-        try:
+        timed = self.horizon and re.fullmatch(r"(.+)[@＠](\d{1,18})", name.strip())
+        if not timed or (name in self._names_with_at and timed[1] not in self.base.states):
             return self._first_at(t) + self.base.state_index(name)
-        except InputError:
-            bare, at, time = plain(name).rpartition("@")
-            if self.horizon is None or not (at and time.isdecimal() and len(time) < 20):
-                raise
-        if int(time) > self.horizon:
+        if int(timed[2]) > (self.horizon or 0):
             raise InputError(f"{name[:60]!r} lies past the horizon, which is {self.horizon}.")
-        return self._first_at(int(time)) + self.base.state_index(bare)
+        return self._first_at(int(timed[2])) + self.base.state_index(timed[1])
 
     def changed(self, /, **settings: Any) -> "World":
         """The same world with other settings. None puts a setting back to its default."""
         return self.blueprint.make(**{**self.settings, **settings})
+
+    @cached_property
+    def _names_with_at(self) -> set[str]:
+        return {name for name in self.base.states if "@" in name}
 
     def _first_at(self, t: int) -> int:
         return min(t, self.horizon or 0) * self.base.n_states

@@ -1,11 +1,17 @@
-"""Build a world's dynamics as whole arrays, indexed [state, action, outcome]."""
+"""Two ways to list a world's outcomes: as whole arrays, or row by row.
 
+Both make one of outcomes that are alike, so that a Bellman sum has no term twice.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Floats, Ints
+from core.mdp import Row
 
 
 class Columns(TypedDict):
@@ -21,10 +27,7 @@ class Columns(TypedDict):
 def columns(
     offered: ArrayLike, *, next_state: ArrayLike, probability: ArrayLike, reward: ArrayLike
 ) -> Columns:
-    """Flatten arrays that broadcast to [state, action, outcome], keeping what is `offered`.
-
-    Outcomes that are alike become one, so that a Bellman sum has no term twice.
-    """
+    """Flatten arrays that broadcast to [state, action, outcome], keeping what is `offered`."""
     keep, s2, p, r = np.broadcast_arrays(offered, next_state, probability, reward)
     p = np.where(keep, p, 0.0)
     for later in range(1, p.shape[-1]):
@@ -41,3 +44,11 @@ def columns(
         probability=p[possible],
         reward=r[possible] + 0.0,  # a float, and never −0
     )
+
+
+def added_up(rows: Iterable[Row]) -> list[Row]:
+    """The rows, with those that differ only in their probability added together."""
+    total: dict[tuple[str, str, str, float], float] = defaultdict(float)
+    for state, action, next_state, probability, reward in rows:
+        total[state, action, next_state, reward + 0.0] += probability
+    return [Row(s, a, s2, p, r) for (s, a, s2, r), p in total.items()]

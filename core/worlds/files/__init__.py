@@ -1,0 +1,38 @@
+"""World files: a table of transitions or a map, in TOML. Nothing in a file is run as code."""
+
+from pathlib import Path
+
+from core.errors import InputError
+from core.mdp import MDP
+from core.toml_files import at, read_toml
+from core.worlds.files.maps import read_map
+from core.worlds.files.parameters import Parameters
+from core.worlds.files.schema import WorldFile, checked_name
+from core.worlds.files.tables import read_table
+from core.worlds.layouts import Layout
+from core.worlds.world import GAMMA, HORIZON, Blueprint, Demo
+
+
+def read_blueprint(path: str) -> Blueprint:
+    """Read and check the file once. Changing a parameter later does not touch the disk."""
+    file = read_toml(path, WorldFile)
+    with at(path):
+        if (file.grid is None) == (file.transitions is None):
+            raise InputError("A world needs either transitions or a [grid], and not both.")
+        with at("name"):
+            name = checked_name(Path(path).stem if file.name is None else file.name)
+        with at("about"):
+            about = checked_name(" ".join(file.about.split()) or "A world from a file.")
+        gamma = float(GAMMA.parse(file.gamma))
+        horizon = None if file.horizon is None else int(HORIZON.parse(file.horizon))
+        parameters = Parameters(file.parameters)
+        builder = (read_table if file.grid is None else read_map)(file, parameters, gamma)
+        options = parameters.options()
+
+    def build(**values: float) -> tuple[MDP, Layout]:
+        with at(path):
+            return builder(values)
+
+    # Under the random policy, a walk through a map can take all but for ever.
+    demo = Demo() if file.grid is None else Demo(("q-learning",))
+    return Blueprint(name, about, build, options, demo, horizon=horizon, source=path)

@@ -1,0 +1,110 @@
+"""A world file that draws a map."""
+
+import unicodedata
+from collections.abc import Mapping
+
+from core import limits
+from core.errors import InputError, listing, unknown
+from core.mdp import MDP
+from core.options import Option, plain
+from core.toml_files import LONGEST_TEXT, at, convert
+from core.worlds.files.parameters import Parameters, value_of
+from core.worlds.files.schema import Amount, Builder, CellKind, WorldFile, checked_name
+from core.worlds.grids import FLOOR, SLIP, Cell, map_world, step_reward_of
+from core.worlds.layouts import START, WALL, Grid
+
+
+def read_map(file: WorldFile, parameters: Parameters, gamma: float) -> Builder:
+    grid = file.grid
+    assert grid is not None
+    for key, instead in (
+        ("start", "Put S on the map."),
+        ("terminal", "Give a cell terminal = true under [grid.cells]."),
+        ("states", "Its states are its cells."),
+        ("layout", "It is drawn as a grid."),
+    ):
+        if getattr(file, key) not in ([], None):
+            raise InputError(f"A map does not take the key {key}. {instead}")
+    with at("grid"):
+        slip = _setting(SLIP, grid.slip, parameters)
+        step_reward = _setting(step_reward_of(0.0), grid.step_reward, parameters)
+        kinds = {}
+        for mark, given in grid.cells.items():
+            with at(f"cells: {mark!r:.60}"):
+                kinds[checked_name(mark)] = _kind(mark, convert(given, CellKind), parameters)
+        with at("map"):
+            rows = _rows(grid.map, {FLOOR, WALL, START, *kinds})
+        for mark, kind in kinds.items():
+            with at(f"cells: {mark!r}: to"):
+                _check_landing(kind.to, kinds, rows)
+
+    def build(values: Mapping[str, float]) -> tuple[MDP, Grid]:
+        cells = {
+            mark: Cell(None if k.reward is None else value_of(k.reward, values), k.terminal, k.to)
+            for mark, k in kinds.items()
+        }
+        return map_world(
+            rows, cells, step_reward=values[step_reward], slip=values[slip], gamma=gamma
+        )
+
+    return build
+
+
+def _setting(option: Option, given: Amount | None, parameters: Parameters) -> str:
+    """The name of the parameter that holds slip or step_reward: its own, unless it names one."""
+    name, probability = option.name, option is SLIP
+    with at(name):
+        amount = parameters.amount(given or 0.0, probability=probability)
+        if isinstance(amount, str):
+            return amount
+        if name not in parameters:
+            parameters.add(option, amount)
+        elif given is not None:
+            raise InputError("It is given here and under parameters. Keep one of the two.")
+        return str(parameters.amount(name, probability=probability))
+
+
+def _kind(mark: str, kind: CellKind, parameters: Parameters) -> CellKind:
+    if len(checked_name(mark)) != 1 or mark.strip() in (FLOOR, WALL, ""):
+        raise InputError(f"A cell is named by one character, other than {FLOOR} and {WALL}.")
+    if kind.terminal and kind.to is not None:
+        raise InputError("A cell cannot both end the episode and send the agent on.")
+    if mark.strip() == START and (kind.terminal or kind.to is not None):
+        raise InputError("S is the start, so it takes only a reward.")
+    with at("reward"):
+        reward = None if kind.reward is None else parameters.amount(kind.reward)
+    to = START if kind.to is not None and kind.to.strip().casefold() == "start" else kind.to
+    return CellKind(reward, kind.terminal, to)
+
+
+def _check_landing(to: str | None, kinds: Mapping[str, CellKind], rows: list[str]) -> None:
+    if to in (None, START):
+        return
+    on_map = [m for m, kind in kinds.items() if kind.to is None and any(m in row for row in rows)]
+    if to not in on_map:
+        raise unknown("place to land", str(to), ["start", *on_map])
+
+
+def _rows(drawn: str | list[str], known: set[str]) -> list[str]:
+    """The map's rows, without indentation, blank lines, or spaces set between all the cells."""
+    text = unicodedata.normalize("NFC", drawn if isinstance(drawn, str) else "\n".join(drawn))
+    limits.check("characters", len(text), LONGEST_TEXT)
+    full_width = {ord(c): plain(c) for c in set(text) - known if plain(c) in known}
+    rows = [row for line in text.translate(full_width).split("\n") if (row := line.strip())]
+    if not rows:
+        raise InputError("It is empty.")
+    if not any(row[1::2].strip() for row in rows):
+        rows = [row[::2] for row in rows]
+    for r, row in enumerate(rows):
+        if strangers := set(row) - known:
+            c = min(row.index(stranger) for stranger in strangers)
+            fix = f"Write {FLOOR} for floor" if row[c].isspace() else "Define it under [grid.cells]"
+            raise InputError(
+                f"Unknown character {row[c]!r} in cell {r},{c} (row {r + 1} from the top). "
+                f"{fix}; so far the map knows {listing(sorted(known))}"
+            )
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"Row {r + 1} from the top has {len(row)} cells, but the first has {len(rows[0])}."
+            )
+    return rows

@@ -1,0 +1,86 @@
+"""A world file's parameters, and the numbers that may refer to them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from core import limits
+from core.errors import InputError, unknown
+from core.options import Option, parse_number
+from core.toml_files import at, convert
+from core.worlds.files.schema import Amount, Parameter, WorldFile, checked_name
+from core.worlds.world import COMMON
+
+REST = "rest"
+_NUMBER = Option("It", 0.0, "any number that a file may hold")
+_PROBABILITY = replace(_NUMBER, low=0, high=1)
+
+
+def value_of(amount: Amount, values: Mapping[str, float]) -> float:
+    """The number that a checked amount stands for."""
+    return values[amount] if isinstance(amount, str) else amount
+
+
+class Parameters:
+    """A parameter's range follows from its use: as a probability, it lies from 0 to 1."""
+
+    def __init__(self, declared: Mapping[str, Any]) -> None:
+        self._declared: dict[str, Parameter] = {}
+        self._probabilities: set[str] = set()
+        for key, given in declared.items():
+            with at(f"parameters: {key!r:.60}"):
+                name = checked_name(key)
+                misplaced = name in WorldFile.__struct_fields__ and isinstance(given, list)
+                if name.casefold() in (*COMMON, REST) or misplaced:
+                    raise InputError(
+                        "This cannot name a parameter. "
+                        "The world's own keys belong at the top, above every [heading]."
+                    )
+                if not name.isidentifier():
+                    raise InputError("Use letters, digits and _ in its name, and a letter first.")
+                table = given if isinstance(given, dict) else {"default": given}
+                self._declared[name] = convert(table, Parameter)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._declared
+
+    def add(self, option: Option, default: float) -> None:
+        self._declared[option.name] = Parameter(default, option.about)
+
+    def amount(self, given: Amount, *, probability: bool = False) -> Amount:
+        """Check an amount. The result is a number, or the name of a parameter."""
+        if isinstance(given, str) and (name := checked_name(given)).isidentifier():
+            if name not in self._declared:
+                raise unknown("parameter", name, [*self._declared, *[REST] * probability])
+            if probability:
+                self._probabilities.add(name)
+            return name
+        return _number(given, _PROBABILITY if probability else _NUMBER)
+
+    def options(self) -> tuple[Option, ...]:
+        """Call this once every amount has been seen."""
+        options = []
+        for name, declared in self._declared.items():
+            with at(f"parameters: {name!r}"):
+                options.append(_option(name, declared, name in self._probabilities))
+        return tuple(options)
+
+
+def _number(given: Amount, within: Option) -> float:
+    return float(within.parse(parse_number(given) if isinstance(given, str) else given))
+
+
+def _option(name: str, declared: Parameter, probability: bool) -> Option:
+    widest = _PROBABILITY if probability else _NUMBER
+    with at("low"):
+        low = widest.low if declared.low is None else _number(declared.low, widest)
+    with at("high"):
+        above_low = replace(widest, low=low)
+        high = widest.high if declared.high is None else _number(declared.high, above_low)
+    default = _number(declared.default, replace(widest, low=low, high=high))
+    step = 0.05 if probability else 0.01 if 0 < abs(default) < 0.5 else 0.5
+    if declared.step is not None:
+        with at("step"):
+            step = _number(declared.step, replace(_NUMBER, low=1 / limits.MAGNITUDE))
+    about = checked_name(declared.about or ("a probability" if probability else "a reward"))
+    return Option(name, default, about, low, high, step=step)

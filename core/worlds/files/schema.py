@@ -1,0 +1,77 @@
+"""The keys of a world file."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+from core.errors import InputError
+from core.mdp import MDP
+from core.worlds.layouts import Layout
+
+Name = str | int
+Amount = float | str  # a number, a fraction in quotes, or a parameter's name
+Builder = Callable[[Mapping[str, float]], tuple[MDP, Layout]]
+
+# What a terminal would obey, or what would turn the rest of a line around.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LONGEST_NAME = 1000
+
+
+class Transition(Struct):
+    state: Name = field(name="from")
+    action: Name
+    to: Name
+    probability: Amount = 1.0
+    reward: Amount = 0.0
+
+
+class Parameter(Struct):
+    default: Amount
+    about: str = ""
+    low: Amount | None = None
+    high: Amount | None = None
+    step: Amount | None = None
+
+
+class CellKind(Struct):
+    reward: Amount | None = None
+    terminal: bool = False
+    to: str | None = None
+
+
+class Map(Struct):
+    map: str | list[str]
+    step_reward: Amount | None = None
+    slip: Amount | None = None
+    cells: dict[str, Any] = field(default_factory=dict)  # each a CellKind
+
+
+class WorldFile(Struct):
+    name: str | None = None
+    about: str = ""
+    gamma: Amount = 1.0
+    horizon: int | None = None
+    start: Name | list[Name] = field(default_factory=list)
+    terminal: Name | list[Name] = field(default_factory=list)
+    states: list[Name] = field(default_factory=list)
+    layout: Literal["list", "chain"] | None = None
+    parameters: dict[str, Any] = field(default_factory=dict)  # each an Amount or a Parameter
+    transitions: list[Transition] | None = None
+    grid: Map | None = None
+
+
+def checked_name(given: Name) -> str:
+    """A name that is safe to print. Accents that look the same are made the same."""
+    name = unicodedata.normalize("NFC", str(given)).strip(" \u00a0\u3000")
+    if not 0 < len(name) <= _LONGEST_NAME:
+        raise InputError(f"A name needs from 1 to {_LONGEST_NAME:,} characters.")
+    if _CONTROL.search(name):
+        raise InputError(f"{name[:60]!r} holds a control character, which a name cannot.")
+    return name
+
+
+def checked_names(given: Name | list[Name]) -> list[str]:
+    return [checked_name(name) for name in (given if isinstance(given, list) else [given])]
