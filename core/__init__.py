@@ -1,1 +1,43 @@
-"""The headless library."""
+"""Tabular reinforcement learning beside the exact answer, with no screen. See docs/python.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from core.dp import Solution as Solution
+    from core.dp import solve as solve
+    from core.engine.classroom import Classroom as Classroom
+    from core.engine.run import Run as Run
+    from core.engine.setup import Setup as Setup
+    from core.errors import InputError as InputError
+    from core.events import Backup as Backup
+    from core.events import Move as Move
+    from core.events import Update as Update
+    from core.events import Wait as Wait
+    from core.mdp import MDP as MDP
+    from core.worlds import World as World
+    from core.worlds import load_world as load_world
+
+# Each name is imported when it is first used, so that a command loads only what it needs.
+_HOMES = {
+    "dp": ("Solution", "solve"),
+    "engine.classroom": ("Classroom",),
+    "engine.run": ("Run",),
+    "engine.setup": ("Setup",),
+    "errors": ("InputError",),
+    "events": ("Backup", "Move", "Update", "Wait"),
+    "mdp": ("MDP",),
+    "worlds": ("World", "load_world"),
+}
+__all__ = [name for names in _HOMES.values() for name in names]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"core.{module}"), name)
+    raise AttributeError(f"module 'core' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

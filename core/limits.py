@@ -7,6 +7,7 @@ TRANSITIONS = 30_000_000
 HORIZON = 100_000
 CUTOFF = 10_000_000  # steps in one episode
 STEPS = 10**15  # steps, episodes or sweeps asked for at once
+LEARNERS = 32  # side by side
 SEEDS = 100_000
 CHECKPOINTS = 10_000
 MAGNITUDE = 1e12  # of a reward or an initial value: sums of these stay far from overflow

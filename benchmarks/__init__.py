@@ -1,0 +1,1 @@
+"""valuelab beside its peers, on the same work in one run: `make bench`."""

@@ -1,0 +1,1 @@
+"""Running learners: the one loop, its compiled twin, single runs and the classroom."""

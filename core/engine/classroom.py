@@ -1,0 +1,217 @@
+"""Several runs side by side, with a log of all that the user did, so that it can be undone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import Any
+
+from core.engine.entries import Drive, Entry, Play, Restart, Tell
+from core.engine.loop import NEVER
+from core.engine.moment import Moment
+from core.engine.pace import PATIENCE, Pace
+from core.engine.run import EPISODES, STEPS, Run
+from core.engine.setup import Change, Setup
+from core.engine.snapshots import Position, Snapshots
+
+
+@dataclass
+class Job:
+    """A stretch of play that is done a slice at a time. It survives a change of parameters."""
+
+    moves: int = NEVER  # still to make
+    until: tuple[int, ...] | None = None  # see Play
+    updates: int = NEVER  # to make after the last move
+
+
+class Classroom:
+    """The screen and the lessons both drive one of these. `now` is its present state."""
+
+    def __init__(self, setup: Setup, trail: int = 64) -> None:
+        self.first = setup
+        self.now = Moment(setup, trail)
+        self.log: list[Entry] = []
+        self._undone: list[tuple[int, Entry]] = []  # each with the length of the log that it ended
+        self._snapshots = Snapshots(self.now)
+        self._pace = Pace(steps=16)
+        self._most_moves = NEVER if trail <= 64 else trail  # a long trail is there to be read whole
+
+    @property
+    def runs(self) -> list[Run]:
+        return self.now.runs
+
+    @property
+    def position(self) -> Position:
+        last = self.log[-1] if self.log else None
+        return (len(self.log), *((last.moves, last.updates) if isinstance(last, Play) else (0, 0)))
+
+    def compile(self) -> None:
+        for run in self.runs:
+            run.compile()
+
+    # What a user can do. Bad input raises InputError and changes nothing.
+
+    def step(self) -> bool:
+        """One step: what was last undone, or one pending update, or one move. False if none."""
+        if not self._undone:
+            return self.fresh_step()
+        length, entry = self._undone.pop()
+        if len(self.log) < length:
+            self._begin(entry)
+        if isinstance(entry, Play):
+            self._reach(entry.moves, entry.updates)
+        return True
+
+    def fresh_step(self) -> bool:
+        """One step that redoes nothing."""
+        before, pending = self.position, self.now.pending
+        self.work(Job(moves=int(not pending), updates=int(pending)))
+        return self.position != before
+
+    def back(self) -> bool:
+        """Undo one step or one change. False at the very start."""
+        if not self.log:
+            return False
+        self._undone.append((len(self.log), self.log[-1]))
+        length, moves, updates = self.position
+        if updates:
+            self._rewind((length, moves, updates - 1))
+        else:
+            self._rewind((length, moves - 1, NEVER) if moves else (length - 1, NEVER, NEVER))
+        return True
+
+    @property
+    def redo(self) -> Entry | None:
+        """The entry that the next step would carry out again."""
+        return self._undone[-1][1] if self._undone else None
+
+    def rewind(self, position: Position) -> None:
+        """Go back to an earlier `position`, and forget what came after."""
+        self._undone.clear()
+        self._rewind(position)
+
+    def change(self, **parts: Any) -> None:
+        """`change(settings={"p": 0.25})`: the keywords are the fields of Change."""
+        self.do(Change(**parts))
+
+    def restart(self) -> None:
+        self.do(Restart())
+
+    def tell(self, *paths: str) -> None:
+        self.do(Tell(paths))
+
+    def drive(self, action: str) -> None:
+        self.do(Drive(action))
+
+    def play(self, *, steps: int | None = None, episodes: int | None = None) -> None:
+        """Take this many more samples or episodes, with their updates."""
+        self._finish(self.job(steps=steps, episodes=episodes))
+
+    def finish_episode(self) -> None:
+        """Play to the episode's end, and stop before the updates that it leaves."""
+        self._finish(self.job(episodes=1, updates=0))
+
+    def do(self, entry: Entry) -> None:
+        """Carry out an entry, of this log or of another."""
+        for _ in self.doing(entry):
+            pass
+
+    def doing(self, entry: Entry) -> Iterator[None]:
+        """`do`, pausing after each slice."""
+        if isinstance(entry, Play):
+            yield from self._working(Job(entry.moves, entry.until, entry.updates))
+        else:
+            self._begin(entry)
+            self._undone.clear()
+            yield
+
+    # Long work, a slice at a time
+
+    def job(
+        self, *, steps: int | None = None, episodes: int | None = None, updates: int = NEVER
+    ) -> Job:
+        """Without a limit, it goes on for as long as it is worked on."""
+        moves = NEVER if steps is None else int(STEPS.parse(steps))
+        if episodes is None:
+            return Job(moves, None, updates)
+        more = int(EPISODES.parse(episodes))
+        return Job(moves, tuple(run.episodes + more for run in self.runs), updates)
+
+    def work(self, job: Job) -> bool:
+        """Do one slice of a job, and say whether there is more to do."""
+        self._undone.clear()
+        last = self.log[-1] if self.log else None
+        if not (isinstance(last, Play) and last.until == job.until):
+            self._begin(Play(0, 0, job.until))
+        _, moves, updates = self.position
+        with self._pace.timing(min(job.moves, self._most_moves)) as size:
+            after = job.updates if size else min(updates + job.updates, NEVER)
+            job.moves -= self._play(moves + size, after).moves - moves
+        self._drop_empty_play()
+        until = job.until or (NEVER,) * len(self.runs)
+        return job.moves > 0 and not all(
+            map(Run.has_reached, self.runs, [NEVER] * len(until), until)
+        )
+
+    def _working(self, job: Job) -> Iterator[None]:
+        began, more = perf_counter(), True
+        while more:
+            if perf_counter() - began > PATIENCE:
+                self.compile()
+            more = self.work(job)
+            yield
+
+    def _finish(self, job: Job) -> None:
+        for _ in self._working(job):
+            pass
+
+    # The log and the snapshots
+
+    def _begin(self, entry: Entry) -> None:
+        began = perf_counter()
+        moment = self.now if isinstance(entry, Play) else self.now.copy()  # in case it is refused
+        moment.begin(entry)
+        self.now = moment
+        assert moment.entry is not None
+        self.log.append(moment.entry)
+        if not isinstance(entry, Play):
+            self._snapshots.offer(self.position, moment, perf_counter() - began)
+
+    def _play(self, moves: int, updates: int) -> Play:
+        began = perf_counter()
+        self.log[-1] = play = self.now.play(moves, updates)
+        if play.moves or play.updates:
+            self._snapshots.offer(self.position, self.now, perf_counter() - began)
+        return play
+
+    def _reach(self, moves: int, updates: int) -> None:
+        """Take the last Play this far, leaving snapshots on the way for the next step back."""
+        began = perf_counter()
+        while True:
+            if perf_counter() - began > PATIENCE:
+                self.compile()
+            done = self.position[1]
+            with self._pace.timing(moves - done) as size:
+                self._play(done + size, updates if done + size == moves else 0)
+            if done + size == moves:
+                return
+
+    def _rewind(self, position: Position) -> None:
+        length, moves, updates = position
+        log = self.log[:length]
+        if log and isinstance(log[-1], Play) and moves != NEVER:
+            log[-1] = replace(log[-1], moves=moves, updates=updates)
+        (saved, _, _), self.now = self._snapshots.restore(position)
+        self.log = [*log[: saved - 1], self.now.entry] if self.now.entry else []
+        for i in range(max(saved - 1, 0), length):
+            entry = log[i]
+            if i >= saved:
+                self._begin(entry)
+            if isinstance(entry, Play):
+                self._reach(entry.moves, entry.updates)
+        self._drop_empty_play()
+
+    def _drop_empty_play(self) -> None:
+        """A Play that got nowhere is no step, so it must not cost the user a step back."""
+        if self.log and isinstance(self.log[-1], Play) and self.position[1:] == (0, 0):
+            self.log.pop()
+            self.now.unbegin()

@@ -1,0 +1,71 @@
+"""A run's history, for the charts: evenly spaced in samples, and bounded in size."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from core.engine.run import Run
+from core.engine.yardstick import rms
+from core.mdp import MDP
+
+POINTS = 256  # at this many, every second one is dropped
+WATCHED = 8  # a world with no more states than this has them all charted
+
+
+class Point(NamedTuple):
+    steps: int
+    error: float  # root mean square; NaN if the learner has no estimate, or its target no value
+    values: tuple[float, ...]  # of the watched states
+    exact: tuple[float, ...]
+
+
+def watched(mdp: MDP) -> list[int]:
+    """The states whose estimates are kept: all of a small world, else its likeliest start."""
+    live = np.flatnonzero(~mdp.terminal)
+    return live.tolist() if len(live) <= WATCHED else [int(mdp.start.argmax())]
+
+
+def measure(run: Run) -> Point:
+    V, exact = run.V, run.yardstick.exact(run.estimates)
+    if V is None or exact is None:
+        return Point(run.steps, math.nan, (), ())
+    states = watched(run.world.mdp)
+    error = float(rms((V - exact.V)[run.yardstick.scored]))
+    return Point(run.steps, error, tuple(V[states].tolist()), tuple(exact.V[states].tolist()))
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Points fall at multiples of `stride` however the run got there, so a replay redraws it."""
+
+    stride: int
+    points: tuple[Point, ...] = ()
+    changes: tuple[int, ...] = ()  # the steps at which the user changed something
+    lows: tuple[Point, ...] = ()  # each error that was the lowest yet, since the last change
+
+    @staticmethod
+    def empty(mdp: MDP) -> "Curve":
+        # Measuring reads every pair, and must stay cheap beside the steps between two points.
+        return Curve(stride=1 << (mdp.n_pairs // 512).bit_length())
+
+    @property
+    def next_point(self) -> int:
+        return len(self.points) * self.stride
+
+    def extended(self, point: Point) -> "Curve":
+        points, stride, lows = (*self.points, point), self.stride, self.lows
+        if len(points) == POINTS:
+            points, stride = points[::2], 2 * stride
+        if point.error < (lows[-1].error if lows else math.inf):
+            lows = (*lows, point)
+        return Curve(stride, points, self.changes, lows)
+
+    def marked(self, steps: int) -> "Curve":
+        changes = (*(at for at in self.changes[-POINTS:] if at != steps), steps)
+        return replace(self, changes=changes, lows=())
+
+    def first_hit(self, tolerance: float) -> int | None:
+        """The first measured step, since the last change, with an error within the tolerance."""
+        return next((point.steps for point in self.lows if point.error <= tolerance), None)

@@ -1,0 +1,122 @@
+"""A classroom at one instant: its runs, moving in step, and what each entry of the log does."""
+
+import copy
+from dataclasses import replace
+
+import numpy as np
+
+from core.cursor import Cursor
+from core.dice import draw, scramble
+from core.engine.curve import Curve, measure
+from core.engine.entries import Drive, Entry, Play, Restart, Tell
+from core.engine.loop import NEVER
+from core.engine.run import Run
+from core.engine.setup import Change, Setup
+from core.experience import Experience, parse_paths
+
+
+class Moment:
+    """All that the screen shows is a function of this, so going back shows the same screen."""
+
+    def __init__(self, setup: Setup, trail: int) -> None:
+        self._trail = trail
+        self._start(setup)
+        self.entry: Entry | None = None  # the latest
+        self._origin: list[tuple[int, int]] = []  # (steps, updates made) when it began
+        self._previous: tuple[Entry | None, list[tuple[int, int]]] = None, []
+
+    def _start(self, setup: Setup) -> None:
+        self.setup = setup
+        self.runs = setup.runs(regret=True, trail=self._trail)
+        self.curves = [Curve.empty(setup.world.mdp) for _ in self.runs]
+
+    @property
+    def lead(self) -> Run:
+        """The run whose agent is driven: the first that has one."""
+        return next((run for run in self.runs if run.learner.walks), self.runs[0])
+
+    @property
+    def pending(self) -> bool:
+        return any(run.pending for run in self.runs)
+
+    def copy(self) -> "Moment":
+        twin = copy.copy(self)
+        twin.runs, twin.curves = [run.copy() for run in self.runs], list(self.curves)
+        return twin
+
+    def begin(self, entry: Entry) -> None:
+        """Carry out an entry. A Play only begins here: `play` takes it on."""
+        self._previous = self.entry, self._origin
+        self.entry = entry
+        self._origin = [(run.steps, run.cursor.made) for run in self.runs]
+        match entry:
+            case Play():
+                self.entry = Play(0, 0, entry.until)
+            case Restart():
+                self._start(self.setup)
+            case Change():
+                self._change(entry)
+            case Tell(paths):
+                self.setup.need_a_walker()
+                experience = parse_paths(self.setup.world, paths)
+                for run in self.runs:
+                    if run.learner.walks:
+                        run.feed(experience)
+            case Drive(action):
+                self._drive(action)
+
+    def unbegin(self) -> None:
+        """Take back a Play that has not moved anything."""
+        self.entry, self._origin = self._previous
+
+    def play(self, moves: int, updates: int) -> Play:
+        """Take the present Play this far from its beginning. Returns how far it really got."""
+        assert isinstance(self.entry, Play)
+        until = self.entry.until or (NEVER,) * len(self.runs)
+        for i, (steps, _) in enumerate(self._origin):
+            self._travel(i, steps + moves, until[i])
+        moves = max(
+            run.steps - steps for run, (steps, _) in zip(self.runs, self._origin, strict=True)
+        )
+        made = 0
+        for run, (steps, before) in zip(self.runs, self._origin, strict=True):
+            in_front, before = run.steps == steps + moves, 0 if moves else before
+            if run.pending:  # one that stopped earlier has had the time to make them all
+                run.seek(run.steps, NEVER, before + updates if in_front else NEVER)
+            made = max(made, run.cursor.made - before if in_front else 0)
+        self.entry = replace(self.entry, moves=moves, updates=made)
+        return self.entry
+
+    def _travel(self, i: int, steps: int, episodes: int) -> None:
+        """Move a run on, holding its last updates, and measure it at each point on the way."""
+        run = self.runs[i]
+        while not run.has_reached(steps, episodes):
+            if run.steps == self.curves[i].next_point:
+                if run.pending:
+                    run.seek(run.steps)
+                self.curves[i] = self.curves[i].extended(measure(run))
+            run.seek(min(steps, self.curves[i].next_point), episodes, 0)
+
+    def _change(self, change: Change) -> None:
+        old, new = self.setup, self.setup.changed(change)
+        if not old.keeps_estimates(change, new):
+            self._start(new)
+            return
+        self.setup = new
+        for i, run in enumerate(self.runs):
+            run.change(new.world, **change.options)
+            if run.steps:
+                self.curves[i] = self.curves[i].marked(run.steps)
+
+    def _drive(self, action: str) -> None:
+        self.setup.need_a_walker()
+        mdp, lead = self.setup.world.mdp, self.lead
+        a = mdp.pair_index(int(lead.cursor.state), action)
+        # Dice of its own, so that every run is told one outcome and keeps its generator as it is.
+        dice = Cursor(scramble(scramble(self.setup.seed + 1) ^ lead.steps))
+        o = draw(dice, lead.env.cumulative, int(mdp.first_outcome[a]))
+        move = Experience(np.array([a]), mdp.reward[[o]], mdp.next_state[[o]], np.array([False]))
+        for i, run in enumerate(self.runs):
+            if run.learner.walks:
+                run.feed(move, continues=True)
+                self._travel(i, run.steps + 1, NEVER)

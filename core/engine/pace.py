@@ -1,0 +1,25 @@
+"""Cutting long work into slices, so that keys, progress bars and Ctrl+C get their turn."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from time import perf_counter
+
+SLICE = 0.008  # seconds
+PATIENCE = 0.1  # interpreting for longer than this is worth the wait for compiled code
+
+
+@dataclass
+class Pace:
+    """How many steps fit in one slice. It only cuts the work up: no result depends on it."""
+
+    steps: int = 64
+
+    @contextmanager
+    def timing(self, wanted: int) -> Iterator[int]:
+        """Yield how many of the wanted steps to take now, and learn from how long they took."""
+        size, began = min(wanted, self.steps), perf_counter()
+        yield size
+        spare = SLICE / max(perf_counter() - began, 1e-9)
+        if spare < 1 or size == self.steps:
+            self.steps = max(1, min(int(size * min(spare, 16)), 2**24))

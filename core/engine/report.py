@@ -1,0 +1,152 @@
+"""A run's estimates beside the exact answer, by name. These are the fields of `run --json`."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from core.arrays import Floats
+from core.dp import solve, weighted_sum
+from core.engine.yardstick import Target, rms
+from core.errors import listing
+from core.mdp import MDP
+from core.text import count
+
+if TYPE_CHECKING:
+    from core.engine.run import Run
+
+Values = dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class Report:
+    learner: str
+    steps: int
+    episodes: int
+    truncated: int
+    values: Values | None
+    q: dict[str, Values] | None
+    visits: dict[str, int] | None
+    policy: dict[str, str] | None  # its likeliest action in each state; None if it was given one
+    target: Target | None
+    exact: Values | None
+    max_error: float | None
+    rms_error: float | None
+    start_gap: float | None
+    # For the target epsilon_soft: the largest distance of V from V*, and of Q from Q*
+    optimal_error: float | None
+    optimal_q_error: float | None
+    step_size: str | None
+    unreachable: list[str]  # left out of the errors
+    notes: list[str]
+
+
+def finite_or_infinite(x: Any) -> float | None:
+    """A plain float, or None where no value exists."""
+    return None if x is None or math.isnan(x) else float(x)
+
+
+def named(mdp: MDP, V: Floats | None) -> Values | None:
+    return (
+        None
+        if V is None
+        else dict(zip(mdp.states, map(finite_or_infinite, V.tolist()), strict=True))
+    )
+
+
+def errors(run: "Run") -> Floats | None:
+    """Estimate minus target, for each state that the errors cover."""
+    V, exact = run.V, run.yardstick.exact(run.estimates)
+    return None if V is None or exact is None else (V - exact.V)[run.yardstick.scored]
+
+
+def start_gap(run: "Run") -> float | None:
+    """V*(start) − V^π(start), for the run's present policy."""
+    mdp = run.world.mdp
+    best, own = solve(mdp), solve(mdp, run.yardstick.policy(run.estimates))
+    with np.errstate(invalid="ignore"):  # where even the optimum is infinite, there is no gap
+        return finite_or_infinite(weighted_sum(mdp.start, np.maximum(best.V - own.V, 0)))
+
+
+def step_size_rule(run: "Run") -> str | None:
+    return run.memory.step.rule if hasattr(run.memory, "step") else None
+
+
+def report(run: "Run") -> Report:
+    mdp, yardstick, tables, c = run.world.mdp, run.yardstick, run.estimates, run.cursor
+    exact, error, V, Q = yardstick.exact(tables), errors(run), run.V, tables.Q
+    visits = mdp.per_state(np.add, run.tally.visits).tolist()
+    to_optimal = to_optimal_q = None
+    if yardstick.target == "epsilon_soft" and V is not None and Q is not None:
+        to_optimal = np.abs(V - solve(mdp).V)[yardstick.scored].max()
+        to_optimal_q = np.abs(Q - solve(mdp).Q)[yardstick.scored[mdp.pair_state]].max()
+    return Report(
+        learner=str(run.spec),
+        steps=c.steps,
+        episodes=c.episodes,
+        truncated=c.truncated,
+        values=named(mdp, V),
+        q=None if Q is None else _named_pairs(mdp, Q),
+        visits=None if run.learner.family == "dp" else dict(zip(mdp.states, visits, strict=True)),
+        policy=None
+        if yardstick.followed is not None
+        else _likeliest(mdp, yardstick.policy(tables)),
+        target=yardstick.target,
+        exact=None if exact is None else exact.values,
+        max_error=None if error is None else finite_or_infinite(np.abs(error).max()),
+        rms_error=None if error is None else finite_or_infinite(rms(error)),
+        start_gap=start_gap(run),
+        optimal_error=finite_or_infinite(to_optimal),
+        optimal_q_error=finite_or_infinite(to_optimal_q),
+        step_size=step_size_rule(run),
+        unreachable=[
+            mdp.states[s] for s in np.flatnonzero(~yardstick.scored & ~mdp.terminal).tolist()
+        ],
+        notes=[*(() if exact is None else exact.notes), *notes(run)],
+    )
+
+
+def notes(run: "Run") -> list[str]:
+    """What a reader of this run's numbers should know."""
+    c, mdp, said = run.cursor, run.world.mdp, []
+    if c.told:
+        said.append("Typed, driven or loaded episodes were not drawn from the policy.")
+    if c.truncated:
+        said.append(
+            f"{count(c.truncated, 'episode')} did not finish (cut-off: {run.env.cutoff:,} steps)."
+        )
+        if hasattr(run.memory, "episode") and mdp.gamma == 1:
+            said.append(f"At γ = 1, {run.learner.name} learns nothing from such an episode.")
+    if run.converged and (wrong := misses(run)):
+        said.append(
+            f"{run.learner.name} has settled, but not on the exact values of {listing(wrong)}: "
+            "at γ = 1, loops that pay nothing give the Bellman equation more than one solution."
+        )
+    return said
+
+
+def misses(run: "Run") -> list[str]:
+    """The states whose estimate differs from the exact value by more than round-off."""
+    V, exact = run.V, run.yardstick.exact(run.estimates)
+    assert V is not None
+    assert exact is not None
+    close = np.abs(V - exact.V) <= 1e-6 * max(np.abs(V).max(), abs(float(run.options["initial"])))
+    return [run.world.mdp.states[s] for s in np.flatnonzero(~close).tolist()]
+
+
+def _named_pairs(mdp: MDP, Q: Floats) -> dict[str, Values]:
+    q: dict[str, Values] = {}
+    for s, action, value in zip(
+        mdp.pair_state.tolist(), mdp.pair_action.tolist(), Q.tolist(), strict=True
+    ):
+        q.setdefault(mdp.states[s], {})[mdp.actions[action]] = value
+    return q
+
+
+def _likeliest(mdp: MDP, pi: Floats) -> dict[str, str]:
+    top = np.flatnonzero(pi == mdp.per_state(np.maximum, pi)[mdp.pair_state]).tolist()
+    chosen: dict[str, str] = {}
+    for a in top:
+        chosen.setdefault(mdp.states[int(mdp.pair_state[a])], mdp.action_name(a))
+    return chosen

@@ -1,0 +1,333 @@
+"""One learner in one world, with its own random generator."""
+
+import copy
+from collections.abc import Iterator, Mapping, Sequence
+from os import PathLike
+from time import perf_counter
+from typing import Any, get_args
+
+import numpy as np
+
+from core import limits
+from core.arrays import Floats, frozen
+from core.cursor import CONVERGED, NEEDS_ROOM, RUNNING, TRUNCATED, Cursor
+from core.dice import scramble
+from core.engine import compiler
+from core.engine.environment import CUTOFF, NO_TAPE, default_cutoff, environment
+from core.engine.loop import NEVER, Tally, draw_start, end_episode
+from core.engine.memory import carry_over, duplicate, grow, pack, unpack
+from core.engine.pace import PATIENCE, Pace
+from core.engine.report import Report, named, report
+from core.engine.yardstick import Estimates, Yardstick
+from core.errors import InputError
+from core.events import Backup, Choice, Event, Move, Update, Wait
+from core.experience import Experience, parse_paths, read_experience
+from core.learners import Spec
+from core.learners.base import Context, Sample, Task
+from core.options import Option
+from core.policy import Policy, parse_policy
+from core.worlds import World
+
+SEED = Option("seed", 0, "the seed of the random generator", 0, 2**53, "integer")
+STEPS = Option("steps", 0, "samples", 0, limits.STEPS, "integer")
+EPISODES = Option("episodes", 0, "episodes", 0, limits.STEPS, "integer")
+
+
+class Run:
+    """`Run(world, "td", policy="random", alpha=0.1, seed=0)`
+
+    Given `paths` or `experience`, it learns from those episodes and samples none. Further
+    keywords are the learner's options. `regret=True` solves for the optimum to count the regret.
+    `trail` is how many of the latest moves `recent` can return.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        learner: str | Spec = "td",
+        *,
+        policy: Policy | None = None,
+        seed: int = 0,
+        cutoff: int | None = None,
+        paths: str | Sequence[str] | None = None,
+        experience: Experience | str | PathLike[str] | None = None,
+        regret: bool = False,
+        trail: int = 64,
+        **options: Any,
+    ) -> None:
+        self._policy = world.blueprint.demo.policy if policy is None else policy
+        self._cutoff = None if cutoff is None else int(CUTOFF.parse(cutoff))
+        self._regret, self._pace = regret, Pace()
+        self.memory = self._configure(world, Spec.parse(learner), options)
+        self.cursor = Cursor(dice=scramble(int(SEED.parse(seed))))
+        ring = 1 << (trail - 1).bit_length()
+        rings = (np.zeros(ring, kind) for kind in (np.uint32, float, np.uint32, int))
+        self.tally = Tally(np.zeros(world.mdp.n_pairs, int), *rings)
+        draw_start(self.env, self.cursor)
+
+        self.samples = paths is None and experience is None
+        if paths is not None:
+            self.feed(parse_paths(world, [paths] if isinstance(paths, str) else paths))
+        if experience is not None:
+            if not isinstance(experience, Experience):
+                experience = read_experience(world, experience)
+            self.feed(experience)
+
+    def _configure(self, world: World, spec: Spec, defaults: Mapping[str, Any]) -> Any:
+        """Take on these settings, and return an empty memory for them."""
+        self.world, self.spec, self.learner = world, spec, spec.learner
+        self.options = spec.options({k: v for k, v in defaults.items() if v is not None})
+        policy = parse_policy(world.mdp, self._policy)
+        self.yardstick = Yardstick(world.mdp, self.learner, self.options, policy)
+        cutoff = self._cutoff or default_cutoff(world, self.yardstick.followed)
+        self.env = environment(world.mdp, cutoff, self._regret)
+        self._stale: tuple[int, int] | None = (0, 0)  # where there is no step to explain
+        return self.learner.create(Task(world.mdp, policy, world.horizon, self.options))
+
+    # What it has learnt
+
+    @property
+    def steps(self) -> int:
+        return self.cursor.steps
+
+    @property
+    def episodes(self) -> int:
+        return self.cursor.episodes
+
+    @property
+    def pending(self) -> int:
+        """Updates that are due before the next move."""
+        return self.cursor.due - self.cursor.made
+
+    @property
+    def converged(self) -> bool:
+        return self.cursor.halt == CONVERGED
+
+    @property
+    def estimates(self) -> Estimates:
+        return Estimates.of(self.memory)
+
+    @property
+    def V(self) -> Floats | None:
+        return self.yardstick.values(self.estimates)
+
+    @property
+    def values(self) -> dict[str, float | None] | None:
+        """The estimate of each state's value, by name."""
+        return named(self.world.mdp, self.V)
+
+    def report(self) -> Report:
+        """The estimates beside the exact answer."""
+        return report(self)
+
+    # Going forward
+
+    def events(self, *, steps: int | None = None, episodes: int | None = None) -> Iterator[Event]:
+        """Take single steps, and yield what each did. With no limit it goes on while it can."""
+        stop = self._limits(steps, episodes)
+        while self.pending or not self.has_reached(*stop):
+            moved = self.step()
+            if moved and self.move is not None:
+                yield self.move
+            if isinstance(event := self.update, Update | Backup):
+                yield event
+            elif event is not None and self.cursor.end == TRUNCATED and not self.cursor.due:
+                yield event  # a wait is news only when it was in vain
+
+    def step(self) -> bool:
+        """Make one pending update, or else one move. Says whether it was a move."""
+        c, move = self.cursor, not self.pending
+        self.seek(c.steps + move, NEVER, 0 if move else c.made + 1)
+        return move
+
+    def advance(self, *, steps: int | None = None, episodes: int | None = None) -> None:
+        """Take this many more samples or episodes, with their updates, as fast as possible."""
+        for _ in self.advancing(steps=steps, episodes=episodes):
+            pass
+
+    def advancing(
+        self, *, steps: int | None = None, episodes: int | None = None, slice_steps: int = NEVER
+    ) -> Iterator[None]:
+        """`advance`, pausing every few milliseconds and at least every `slice_steps` steps."""
+        if steps is None and episodes is None and self.samples:
+            raise InputError("Say how far to go, with steps or episodes.")
+        last_step, last_episode = self._limits(steps, episodes)
+        began = perf_counter()
+        while self.pending or not self.has_reached(last_step, last_episode):
+            if perf_counter() - began > PATIENCE:
+                self.compile()
+            with self._pace.timing(min(last_step - self.steps, slice_steps)) as size:
+                self.seek(self.steps + size, last_episode)
+            yield
+
+    def _limits(self, steps: int | None, episodes: int | None) -> tuple[int, int]:
+        c = self.cursor
+        last_step = NEVER if steps is None else c.steps + int(STEPS.parse(steps))
+        if not self.samples:
+            last_step = min(last_step, c.steps + self.tape_left)
+        return last_step, NEVER if episodes is None else c.episodes + int(EPISODES.parse(episodes))
+
+    def has_reached(self, steps: int, episodes: int) -> bool:
+        return self.steps >= steps or self.episodes >= episodes or self.converged
+
+    def seek(self, steps: int, episodes: int = NEVER, updates: int = NEVER) -> None:
+        """Run the loop to these totals: compiled if that is ready, else interpreted."""
+        c = self.cursor
+        fast = compiler.ready.get(self.learner)
+        while True:
+            arguments = self.env, self.memory, c, self.tally
+            if fast is None:
+                compiler.interpreted(self.learner)(*arguments, steps, episodes, updates)
+            else:
+                packed, records = pack(arguments[1:3])
+                try:
+                    fast(
+                        self.env,
+                        *packed,
+                        self.tally,
+                        compiler.one_stop(steps, episodes, updates),
+                        0,
+                    )
+                finally:  # Ctrl+C arrives just here, and must not part the cursor from the tables
+                    unpack(records)
+            if c.halt != NEEDS_ROOM:
+                return
+            self.memory, c.halt = grow(self.memory), 0
+
+    def compile(self) -> None:
+        """Make the compiled loop ready. It is cached on disk, so only the first time is slow."""
+        if self.learner not in compiler.ready:
+            example = pack((self.env, self.memory, self.cursor, self.tally))[0]
+            compiler.compiled(self.learner, example)
+
+    # The latest step
+
+    @property
+    def move(self) -> Move | None:
+        """The latest sample."""
+        c, mdp = self.cursor, self.world.mdp
+        if not c.t:
+            return None
+        s, a, r, s2 = self._sample()
+        return Move(
+            step=c.steps,
+            episode=c.episodes + (c.end == RUNNING),
+            state=mdp.states[s],
+            action=mdp.action_name(a),
+            reward=r,
+            next_state=mdp.states[s2],
+            terminated=bool(mdp.terminal[s2]),
+            truncated=c.end == TRUNCATED,
+            choice=get_args(Choice)[c.choice],
+        )
+
+    @property
+    def update(self) -> Update | Backup | Wait | None:
+        """What the latest step did to the estimates, unless the settings have changed since."""
+        if self._stale == (self.steps, self.cursor.made):
+            return None
+        return self.learner.explain(
+            self.memory, Context(self.world.mdp, self.cursor, self._sample())
+        )
+
+    def _sample(self) -> Sample:
+        a, r, s2, _ = (column[self.steps % len(column)].item() for column in self.tally[1:])
+        return Sample(int(self.world.mdp.pair_state[a]), a, r, s2)
+
+    def recent(self, moves: int) -> Experience:
+        """The latest moves, as far back as the trail goes."""
+        ring = len(self.tally.pair)
+        steps = np.arange(self.steps - min(moves, ring, self.steps), self.steps) + 1
+        _, pair, reward, next_state, ended = self.tally
+        i = steps % ring
+        return Experience(
+            pair[i].astype(int), reward[i], next_state[i].astype(int), ended[i] == steps
+        )
+
+    # Changes
+
+    def copy(self) -> "Run":
+        """An independent run that would go on just as this one."""
+        twin = copy.copy(self)
+        twin.memory, twin.cursor, twin.tally = duplicate((self.memory, self.cursor, self.tally))
+        return twin
+
+    def change(self, world: World | None = None, **options: Any) -> None:
+        """Go on in a world with other parameters, or with another `alpha` or `epsilon`.
+
+        Estimates and visits stay. In another world `auto` step sizes, the decay of ε and counted
+        models start over, so that the learner can follow.
+        """
+        old, world = self.world, world or self.world
+        if not same_shape(old, world):
+            raise InputError("That world has other states or actions. Start a new run in it.")
+        if fixed := sorted(options.keys() - {"alpha", "epsilon"}):
+            raise InputError(f"{fixed[0]} cannot change during a run. Start a new run.")
+        changed = copy.copy(self)  # so that a bad value leaves this run as it was
+        empty = changed._configure(world, self.spec.without(options), {**self.options, **options})
+        if world.mdp.gamma != old.mdp.gamma:
+            self.interrupt()  # its return would mix two discounts
+        changed.memory = carry_over(self.memory, empty, world is not old)
+        changed.env = changed.env._replace(tape=self.env.tape)
+        vars(self).update(vars(changed))
+        c = self.cursor
+        c.halt, self._stale = 0, (c.steps, c.made)
+        if not self.in_episode and not np.array_equal(old.mdp.start, world.mdp.start):
+            draw_start(self.env, c)
+
+    @property
+    def in_episode(self) -> bool:
+        return self.learner.walks and self.cursor.end == RUNNING and self.cursor.t > 0
+
+    def interrupt(self) -> None:
+        """Make the pending updates, and cut off the episode that is under way."""
+        self.seek(self.steps)
+        if self.in_episode:
+            self.cursor.end, self.cursor.due, self.cursor.made = TRUNCATED, 0, 0
+            end_episode(self.env, self.cursor, self.tally)
+            self.learner.finish(self.memory, self.cursor)
+            self.seek(self.steps)
+        self._stale = self.steps, self.cursor.made
+
+    @property
+    def tape_left(self) -> int:
+        return len(self.env.tape.pair) - self.cursor.tape
+
+    def feed(self, experience: Experience, *, continues: bool = False) -> None:
+        """Make these moves before sampling any more. Unless they go on from where the agent
+        stands and `continues` is set, they begin a new episode."""
+        if not self.learner.walks:
+            raise InputError(f"{self.learner.name} does not learn from given episodes.")
+        check_fit(self.world, experience)
+        c = self.cursor
+        left = self.env.tape if not continues else NO_TAPE
+        columns = zip((column[c.tape :] for column in left), experience, strict=True)
+        tape = Experience._make(frozen(np.concatenate(parts)) for parts in columns)
+        stays = c.state == self.env.pair_state[tape.pair[0]]
+        if not (stays and (continues or self.tape_left)):
+            self.interrupt()
+        self.env, c.tape = self.env._replace(tape=tape), 0
+        draw_start(self.env, c)
+
+
+def same_shape(one: World, other: World) -> bool:
+    """Whether estimates made in one world have a meaning in the other."""
+    a, b = one.mdp, other.mdp
+    named_alike = a.states == b.states and a.actions == b.actions
+    return named_alike and all(
+        map(np.array_equal, (a.first_pair, a.pair_action), (b.first_pair, b.pair_action))
+    )
+
+
+def check_fit(world: World, experience: Experience) -> None:
+    """Compiled code checks no indices, so experience made for another world stops here."""
+    mdp, (pair, reward, next_state, last) = world.mdp, experience
+    if not len(pair):
+        raise InputError("There are no moves to learn from.")
+    if not (
+        len(pair) == len(reward) == len(next_state) == len(last)
+        and 0 <= pair.min() <= pair.max() < mdp.n_pairs
+        and 0 <= next_state.min() <= next_state.max() < mdp.n_states
+        and (last[:-1] | (next_state[:-1] == mdp.pair_state[pair[1:]])).all()
+    ):
+        raise InputError(f"This experience does not fit the world {world.name}.")

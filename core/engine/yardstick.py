@@ -1,0 +1,101 @@
+"""What a learner's tables mean, and the exact answer that they are measured against."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from core.arrays import Bools, Floats
+from core.dp import Solution, reachable, solve, solve_soft, ties
+from core.learners.base import Learner
+from core.mdp import MDP
+from core.policy import even_policy, greedy_policy
+
+Target = Literal["v_pi", "optimal", "epsilon_soft"]
+
+
+class Estimates(NamedTuple):
+    """The tables that a learner has. For many runs at once, each has leading dimensions."""
+
+    V: Floats | None = None
+    Q: Floats | None = None
+    H: Floats | None = None  # preferences, whose softmax is the policy
+    pi: Floats | None = None
+
+    @staticmethod
+    def of(memory: Any) -> "Estimates":
+        return Estimates(*(getattr(memory, name, None) for name in Estimates._fields))
+
+
+@dataclass(frozen=True, eq=False)
+class Yardstick:
+    mdp: MDP
+    learner: Learner
+    options: Mapping[str, Any]
+    given: Floats  # the policy that the run was given
+
+    @cached_property
+    def target(self) -> Target | None:
+        """What the learner should converge to."""
+        if self.learner.target != "on_policy":
+            return self.learner.target
+        epsilon = self.options["epsilon"]
+        return "epsilon_soft" if isinstance(epsilon, float) and epsilon > 0 else "optimal"
+
+    @cached_property
+    def followed(self) -> Floats | None:
+        """The policy that it keeps to, or None if it may take any action."""
+        return self.given if self.learner.follows_policy and self.target == "v_pi" else None
+
+    @cached_property
+    def scored(self) -> Bools:
+        """The states that errors cover: those that it can reach, or for DP all that it sweeps."""
+        reached = True if self.learner.family == "dp" else reachable(self.mdp, self.followed)
+        return ~self.mdp.terminal & reached
+
+    def values(self, tables: Estimates) -> Floats | None:
+        """Its estimate of each state's value."""
+        if tables.V is not None or tables.Q is None:
+            return tables.V
+        top = self.mdp.per_state(np.maximum, tables.Q)
+        if self.target != "epsilon_soft":
+            return top
+        epsilon: float = self.options["epsilon"]
+        mean = self.mdp.per_state(np.add, tables.Q) / np.maximum(self.mdp.n_actions, 1)
+        soft: Floats = (1 - epsilon) * top + epsilon * mean
+        return soft
+
+    def policy(self, tables: Estimates) -> Floats:
+        """Its own policy, or else the greedy one with ties split evenly."""
+        mdp = self.mdp
+        if tables.pi is not None:
+            return tables.pi
+        if tables.H is not None:
+            odds = np.exp(tables.H - mdp.per_state(np.maximum, tables.H)[..., mdp.pair_state])
+            softmax: Floats = odds / mdp.per_state(np.add, odds)[..., mdp.pair_state]
+            return softmax
+        if tables.Q is None:
+            return self.given
+        if self.learner.family == "dp":  # its ties differ by round-off, not by chance
+            return even_policy(mdp, ties(mdp, tables.Q))
+        return greedy_policy(mdp, tables.Q)
+
+    def exact(self, tables: Estimates) -> Solution | None:
+        """The target's values. A critic's move with its actor's policy."""
+        if self.target == "v_pi" and self.followed is None:
+            return solve(self.mdp, self.policy(tables))
+        return self._fixed_target
+
+    @cached_property
+    def _fixed_target(self) -> Solution | None:
+        if self.target == "epsilon_soft":
+            return solve_soft(self.mdp, self.options["epsilon"])
+        return None if self.target is None else solve(self.mdp, self.followed)
+
+
+def rms(errors: Floats) -> Floats:
+    """The root mean square over the last axis."""
+    result: Floats = np.sqrt(np.square(errors).mean(axis=-1))
+    return result

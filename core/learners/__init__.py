@@ -1,0 +1,93 @@
+"""The registry of learners, and specs such as `td:alpha=0.05` that choose one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from core.errors import InputError, unknown
+from core.learners import evaluation, mc, policy_iteration, q_learning, td, value_iteration
+from core.learners.base import INITIAL, Family, Learner
+from core.learners.exploration import EPSILON
+from core.learners.step_size import ALPHA
+from core.options import Value, plain
+from core.text import exactly
+
+LEARNERS: dict[str, Learner] = {
+    module.LEARNER.name: module.LEARNER
+    for module in (
+        mc,
+        td,
+        q_learning,
+        evaluation,
+        policy_iteration,
+        value_iteration,
+    )
+}
+
+FAMILIES: dict[Family, str] = {
+    "prediction": "Prediction: estimate the values of a given policy",
+    "value-based": "Value-based: learn action values, and act on them",
+    "model-based": "Model-based: count a model of the world, and plan with it",
+    "policy-based": "Policy-based: adjust the action probabilities directly",
+    "simulator": "Simulator: may query any state and action",
+    "dp": "Dynamic programming: the model is known",
+}
+
+# Options that can be given once for every learner that has them
+SHARED_OPTIONS = {option.name: option for option in (ALPHA, EPSILON, INITIAL)}
+
+
+def check_shared(given: Mapping[str, object]) -> dict[str, Value]:
+    """The shared options that were given, each checked even if no learner will use it."""
+    for name in given.keys() - SHARED_OPTIONS:
+        raise unknown("option", name, SHARED_OPTIONS)
+    return {k: SHARED_OPTIONS[k].parse(value) for k, value in given.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Spec:
+    """A learner, and the options that were chosen for it."""
+
+    learner: Learner
+    chosen: Mapping[str, Value] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        options = ",".join(f"{name}={exactly(value)}" for name, value in self.chosen.items())
+        return self.learner.name + (f":{options}" if options else "")
+
+    @staticmethod
+    def parse(text: "str | Spec") -> "Spec":
+        """Read NAME[:OPTION=VALUE,...]."""
+        if isinstance(text, Spec):
+            return text
+        name, _, rest = (part.strip() for part in plain(text).lower().partition(":"))
+        if name not in LEARNERS:
+            raise unknown("learner", name, LEARNERS)
+        chosen: dict[str, object] = {}
+        for item in filter(str.strip, rest.split(",")):
+            option, equals, value = (part.strip() for part in item.partition("="))
+            if not equals:
+                raise InputError(f"In {text!r}, write {item!r} as OPTION=VALUE, like alpha=0.1.")
+            if option in chosen:
+                raise InputError(f"In {text!r}, {option} is given twice.")
+            chosen[option] = value
+        return Spec(LEARNERS[name]).having(chosen)
+
+    def having(self, given: Mapping[str, object]) -> "Spec":
+        """With these options as well, each checked."""
+        options = {option.name: option for option in self.learner.options}
+        chosen = dict(self.chosen)
+        for name, value in given.items():
+            key = name.replace("-", "_")
+            if key not in options:
+                raise unknown(f"option of {self.learner.name}:", name, options)
+            chosen[key] = options[key].parse(value)
+        return Spec(self.learner, chosen)
+
+    def without(self, names: Mapping[str, object]) -> "Spec":
+        return Spec(self.learner, {k: v for k, v in self.chosen.items() if k not in names})
+
+    def options(self, defaults: Mapping[str, object]) -> dict[str, Value]:
+        """The value of every option: its own choice, else from `defaults`, else the learner's."""
+        values = {option.name: option.default for option in self.learner.options}
+        given = {k: v for k, v in defaults.items() if k in values or k not in SHARED_OPTIONS}
+        return {**values, **self.having(given).chosen, **self.chosen}

@@ -1,0 +1,98 @@
+"""What a learner is: a memory, and a few plain functions that the one loop calls.
+
+The memory `m` is a NamedTuple. Its writable arrays and dataclasses are what has been learnt;
+its numbers and read-only arrays are settings. Fields named V, Q and H are the estimates: state
+values, action values and action preferences. An action `a` is the index of a (state, action)
+pair, so the textbook's Q(s, a) is `Q[a]`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats
+from core.cursor import Cursor
+from core.events import Backup, Update, Wait
+from core.kernel import kernel
+from core.mdp import MDP
+from core.options import Option
+
+Family = Literal["dp", "prediction", "value-based", "model-based", "policy-based", "simulator"]
+
+INITIAL = Option("initial", 0.0, "the first estimate of every value", step=1)
+
+
+class Task(NamedTuple):
+    """What a memory is made from. Only DP may read the probabilities and rewards in `mdp`."""
+
+    mdp: MDP
+    policy: Floats  # the one to evaluate; for policy iteration, the first
+    horizon: int | None
+    options: Mapping[str, Any]
+
+    def state_values(self) -> Floats:
+        return np.where(self.mdp.terminal, 0.0, float(self.options["initial"]))
+
+    def action_values(self) -> Floats:
+        return np.full(self.mdp.n_pairs, float(self.options["initial"]))
+
+
+class Sample(NamedTuple):
+    s: int
+    a: int
+    r: float
+    s2: int
+
+
+class Context(NamedTuple):
+    """What `explain` needs besides the memory."""
+
+    mdp: MDP
+    c: Cursor
+    sample: Sample  # the latest
+
+
+@kernel
+def no_choice(m: Any, c: Cursor, s: int) -> int:
+    return 0
+
+
+@kernel
+def ignore(m: Any, c: Cursor, s: int, a: int, r: float, s2: int) -> None:
+    pass
+
+
+@kernel
+def nothing(m: Any, c: Cursor) -> None:
+    pass
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Learner:
+    name: str
+    title: str  # short, for the head of a column
+    family: Family
+    about: str
+    options: tuple[Option, ...]
+    # What it should converge to. "on_policy" is the best ε-soft values while ε is fixed.
+    target: Literal["v_pi", "optimal", "on_policy"] | None
+    follows_policy: bool = False  # whether it is given a policy, or makes its own
+
+    create: Callable[[Task], Any]
+    # choose(m, c, s) -> a. A simulator learner may return a pair of any state.
+    choose: Callable[[Any, Cursor, int], int] = no_choice
+    # observe(m, c, s, a, r, s2) makes the immediate update, if there is one. c.end is set.
+    observe: Callable[[Any, Cursor, int, int, float, int], None] = ignore
+    # finish(m, c) follows the end of an episode, which need not follow a move.
+    finish: Callable[[Any, Cursor], None] = nothing
+    # Either may add to c.due. update(m, c) then makes update number c.made of those.
+    update: Callable[[Any, Cursor], None] = nothing
+    # explain(m, x) describes the latest step. It is never compiled.
+    explain: Callable[[Any, Context], Update | Backup | Wait]
+
+    @property
+    def walks(self) -> bool:
+        """Whether it learns from an agent's episodes."""
+        return self.family not in ("dp", "simulator")

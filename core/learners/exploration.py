@@ -1,0 +1,73 @@
+"""Acting on action values: ε-greedy, with ties broken at random."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats, Indices, Ints, indices
+from core.cursor import EXPLOIT, EXPLORE, Cursor
+from core.dice import below, uniform
+from core.kernel import kernel, pairs
+from core.learners.base import Task
+from core.options import Option
+
+EPSILON = Option("epsilon", 0.1, "the chance ε of exploring", 0, 1, words=("decay",))
+
+
+class Exploration(NamedTuple):
+    """ε is `constant`, unless it `decays` with the choices made in each state."""
+
+    first_pair: Indices
+    constant: float
+    decays: bool
+    choices: Ints
+
+    @property
+    def starts_over(self) -> bool:
+        return True
+
+
+def exploration(task: Task) -> Exploration:
+    epsilon, mdp = task.options["epsilon"], task.mdp
+    decays = epsilon == "decay"
+    choices = np.zeros(mdp.n_states, np.int64)
+    return Exploration(indices(mdp.first_pair), 0.0 if decays else epsilon, decays, choices)
+
+
+@kernel
+def max_q(Q: Floats, first_pair: Indices, s: int) -> float:
+    """max over a of Q(s, a), which is 0 in a terminal state."""
+    first, stop = first_pair[s], first_pair[s + 1]
+    top = Q[first] if first < stop else 0.0
+    for a in range(first + 1, stop):
+        top = max(top, Q[a])
+    return float(top)
+
+
+@kernel
+def greedy(c: Cursor, Q: Floats, first_pair: Indices, s: int) -> int:
+    """An action with the largest Q(s, a)."""
+    top, chosen, tied = max_q(Q, first_pair, s), 0, 0
+    for a in pairs(first_pair, s):
+        chosen = a if Q[a] == top else chosen
+        tied += Q[a] == top
+    if tied > 1:  # always taking the first could keep the agent from ever finding a reward
+        skip = below(c, tied)
+        while skip:
+            chosen -= 1
+            skip -= Q[chosen] == top
+    return chosen
+
+
+@kernel
+def epsilon_greedy(m: Any, c: Cursor, s: int) -> int:
+    first_pair, epsilon = m.exploration.first_pair, m.exploration.constant
+    if m.exploration.decays:
+        m.exploration.choices[s] += 1
+        epsilon = 1 / math.sqrt(m.exploration.choices[s])
+    if uniform(c) < epsilon:
+        c.choice = EXPLORE
+        return int(first_pair[s]) + below(c, int(first_pair[s + 1]) - int(first_pair[s]))
+    c.choice = EXPLOIT
+    return greedy(c, m.Q, first_pair, s)

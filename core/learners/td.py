@@ -1,0 +1,58 @@
+"""TD(0): after each move, V(s) ← V(s) + α [r + γ V(s′) − V(s)].
+
+Sutton and Barto, section 6.1.
+"""
+
+from typing import NamedTuple
+
+from core.arrays import Floats
+from core.cursor import Cursor
+from core.events import Update
+from core.kernel import kernel
+from core.learners.base import INITIAL, Context, Learner, Task
+from core.learners.following import GivenPolicy, follow_policy, given_policy
+from core.learners.step_size import ALPHA, Schedule, StepSize, describe, learn, step_size
+from core.text import setting, short, term
+
+# 10/(n + 9). With 1/n the early, wrong targets would keep their weight for too long.
+AUTO = Schedule(scale=10)
+
+
+class TD(NamedTuple):
+    V: Floats
+    gamma: float
+    step: StepSize
+    policy: GivenPolicy
+
+
+def create(task: Task) -> TD:
+    step = step_size(task, task.mdp.n_states, AUTO)
+    return TD(task.state_values(), task.mdp.gamma, step, given_policy(task))
+
+
+@kernel
+def observe(m: TD, c: Cursor, s: int, a: int, r: float, s2: int) -> None:
+    # V of a terminal state is always 0. A cut-off is not one, so we bootstrap through it.
+    c.bootstrap = m.V[s2]
+    learn(c, m.V, s, r + m.gamma * m.V[s2], m.step)
+
+
+def explain(m: TD, x: Context) -> Update:
+    formula = f"r + γ V({x.mdp.states[x.sample.s2]})"
+    numbers = f"{short(x.sample.r)} + {setting(m.gamma)} × {term(x.c.bootstrap)}"
+    return describe(x, "V", m.V, m.step, formula, numbers)
+
+
+LEARNER = Learner(
+    name="td",
+    title="TD",
+    family="prediction",
+    about="Learns after every move, from the reward and its next estimate.",
+    options=(ALPHA, INITIAL),
+    target="v_pi",
+    follows_policy=True,
+    create=create,
+    choose=follow_policy,
+    observe=observe,
+    explain=explain,
+)

@@ -1,0 +1,54 @@
+"""Numbers as people read them. The screen, the trace and the tables all write them this way."""
+
+import math
+from collections.abc import Sequence
+
+UNDEFINED = "none"  # shown where no value exists
+
+
+def fixed(x: float | None, places: int = 3, sign: bool = False) -> str:
+    """For a column: 6.200, −∞. Very large and very small numbers keep their leading digits."""
+    if x is None or math.isnan(x):
+        return UNDEFINED
+    if math.isinf(x):
+        return "−∞" if x < 0 else "+∞"
+    plus = "+" if sign else ""
+    if abs(x) >= 1e7 or 1e-12 < abs(x) < 0.5 * 10.0**-places:
+        return f"{x:{plus}.{2 if abs(x) > 1 else 0}e}".replace("e-0", "e-").replace("e+0", "e")
+    return f"{x:{plus}z.{places if abs(x) < 1e4 else min(places, 1)}f}"
+
+
+def short(x: float | None, places: int = 3, sign: bool = False) -> str:
+    """For a sentence or a formula: 9.5, 10, 0.000213."""
+    if x is not None and 1e-12 < abs(x) < 0.1:
+        return f"{x:{'+' if sign else ''}.{places}g}".replace("e-0", "e-")
+    text = fixed(x, places, sign)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
+def setting(value: object) -> str:
+    """A parameter or an option, with the digits that the user gave it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def term(x: float) -> str:
+    """A number that follows an operator: a negative one gets brackets."""
+    text = short(x)
+    return f"({text})" if text[0] in "-−" else text
+
+
+def total(terms: Sequence[str], most: int = 6) -> str:
+    """'a + b + c', with the middle of a long sum left out."""
+    return " + ".join(terms if len(terms) <= most else [*terms[: most - 2], "…", terms[-1]])
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def exactly(value: object) -> str:
+    """A setting as text that reads back as the very same value."""
+    brief = setting(value)
+    return repr(value) if isinstance(value, float) and float(brief) != value else brief
