@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from core.dp import Solution as Solution
     from core.dp import solve as solve
     from core.engine.classroom import Classroom as Classroom
+    from core.engine.iterate import iterate as iterate
+    from core.engine.report import Report as Report
     from core.engine.run import Run as Run
     from core.engine.setup import Setup as Setup
     from core.errors import InputError as InputError
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "dp": ("Solution", "solve"),
     "engine.classroom": ("Classroom",),
+    "engine.iterate": ("iterate",),
+    "engine.report": ("Report",),
     "engine.run": ("Run",),
     "engine.setup": ("Setup",),
     "errors": ("InputError",),

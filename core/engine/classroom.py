@@ -9,7 +9,7 @@ from core.engine.entries import Drive, Entry, Play, Restart, Tell
 from core.engine.loop import NEVER
 from core.engine.moment import Moment
 from core.engine.pace import PATIENCE, Pace
-from core.engine.run import EPISODES, STEPS, Run
+from core.engine.run import TRAIL, Run, budget
 from core.engine.setup import Change, Setup
 from core.engine.snapshots import Position, Snapshots
 
@@ -26,14 +26,13 @@ class Job:
 class Classroom:
     """The screen and the lessons both drive one of these. `now` is its present state."""
 
-    def __init__(self, setup: Setup, trail: int = 64) -> None:
+    def __init__(self, setup: Setup, trail: int = TRAIL) -> None:
         self.first = setup
         self.now = Moment(setup, trail)
         self.log: list[Entry] = []
         self._undone: list[tuple[int, Entry]] = []  # each with the length of the log that it ended
         self._snapshots = Snapshots(self.now)
         self._pace = Pace(steps=16)
-        self._most_moves = NEVER if trail <= 64 else trail  # a long trail is there to be read whole
 
     @property
     def runs(self) -> list[Run]:
@@ -130,11 +129,9 @@ class Classroom:
         self, *, steps: int | None = None, episodes: int | None = None, updates: int = NEVER
     ) -> Job:
         """Without a limit, it goes on for as long as it is worked on."""
-        moves = NEVER if steps is None else int(STEPS.parse(steps))
-        if episodes is None:
-            return Job(moves, None, updates)
-        more = int(EPISODES.parse(episodes))
-        return Job(moves, tuple(run.episodes + more for run in self.runs), updates)
+        more = budget(steps, episodes)
+        until = tuple(run.episodes + more.get("episodes", 0) for run in self.runs)
+        return Job(more.get("steps", NEVER), None if episodes is None else until, updates)
 
     def work(self, job: Job) -> bool:
         """Do one slice of a job, and say whether there is more to do."""
@@ -143,7 +140,7 @@ class Classroom:
         if not (isinstance(last, Play) and last.until == job.until):
             self._begin(Play(0, 0, job.until))
         _, moves, updates = self.position
-        with self._pace.timing(min(job.moves, self._most_moves)) as size:
+        with self._pace.timing(min(job.moves, self.now.lead.longest_slice)) as size:
             after = job.updates if size else min(updates + job.updates, NEVER)
             job.moves -= self._play(moves + size, after).moves - moves
         self._drop_empty_play()

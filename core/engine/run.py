@@ -1,7 +1,7 @@
 """One learner in one world, with its own random generator."""
 
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from time import perf_counter
 from typing import Any, get_args
@@ -33,12 +33,21 @@ STEPS = Option("steps", 0, "samples", 0, limits.STEPS, "integer")
 EPISODES = Option("episodes", 0, "episodes", 0, limits.STEPS, "integer")
 
 
+TRAIL = 64
+
+
+def budget(steps: object, episodes: object) -> dict[str, int]:
+    """Whichever of the two were given, checked, by name."""
+    given = ((STEPS, steps), (EPISODES, episodes))
+    return {option.name: int(option.parse(n)) for option, n in given if n is not None}
+
+
 class Run:
     """`Run(world, "td", policy="random", alpha=0.1, seed=0)`
 
     Given `paths` or `experience`, it learns from those episodes and samples none. Further
     keywords are the learner's options. `regret=True` solves for the optimum to count the regret.
-    `trail` is how many of the latest moves `recent` can return.
+    `trail` is how many of the latest moves `recent` can return; lengthen it for `recording`.
     """
 
     def __init__(
@@ -52,7 +61,7 @@ class Run:
         paths: str | Sequence[str] | None = None,
         experience: Experience | str | PathLike[str] | None = None,
         regret: bool = False,
-        trail: int = 64,
+        trail: int = TRAIL,
         **options: Any,
     ) -> None:
         self._policy = world.blueprint.demo.policy if policy is None else policy
@@ -61,6 +70,7 @@ class Run:
         self.memory = self._configure(world, Spec.parse(learner), options)
         self.cursor = Cursor(dice=scramble(int(SEED.parse(seed))))
         ring = 1 << (trail - 1).bit_length()
+        self.longest_slice = NEVER if trail == TRAIL else ring
         rings = (np.zeros(ring, kind) for kind in (np.uint32, float, np.uint32, int))
         self.tally = Tally(np.zeros(world.mdp.n_pairs, int), *rings)
         draw_start(self.env, self.cursor)
@@ -145,10 +155,8 @@ class Run:
         for _ in self.advancing(steps=steps, episodes=episodes):
             pass
 
-    def advancing(
-        self, *, steps: int | None = None, episodes: int | None = None, slice_steps: int = NEVER
-    ) -> Iterator[None]:
-        """`advance`, pausing every few milliseconds and at least every `slice_steps` steps."""
+    def advancing(self, *, steps: int | None = None, episodes: int | None = None) -> Iterator[None]:
+        """`advance`, pausing every few milliseconds."""
         if steps is None and episodes is None and self.samples:
             raise InputError("Say how far to go, with steps or episodes.")
         last_step, last_episode = self._limits(steps, episodes)
@@ -156,16 +164,16 @@ class Run:
         while self.pending or not self.has_reached(last_step, last_episode):
             if perf_counter() - began > PATIENCE:
                 self.compile()
-            with self._pace.timing(min(last_step - self.steps, slice_steps)) as size:
+            with self._pace.timing(min(last_step - self.steps, self.longest_slice)) as size:
                 self.seek(self.steps + size, last_episode)
             yield
 
     def _limits(self, steps: int | None, episodes: int | None) -> tuple[int, int]:
-        c = self.cursor
-        last_step = NEVER if steps is None else c.steps + int(STEPS.parse(steps))
+        c, more = self.cursor, budget(steps, episodes)
+        last_step = c.steps + more.get("steps", NEVER)
         if not self.samples:
             last_step = min(last_step, c.steps + self.tape_left)
-        return last_step, NEVER if episodes is None else c.episodes + int(EPISODES.parse(episodes))
+        return last_step, c.episodes + more.get("episodes", NEVER)
 
     def has_reached(self, steps: int, episodes: int) -> bool:
         return self.steps >= steps or self.episodes >= episodes or self.converged
@@ -243,6 +251,13 @@ class Run:
         return Experience(
             pair[i].astype(int), reward[i], next_state[i].astype(int), ended[i] == steps
         )
+
+    def recording(self, pauses: Iterable[object]) -> Iterator[Experience]:
+        """The moves that this run makes between the pauses of, say, `advancing`."""
+        seen = self.steps
+        for _ in pauses:
+            yield self.recent(self.steps - seen)
+            seen = self.steps
 
     # Changes
 

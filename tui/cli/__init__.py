@@ -1,1 +1,81 @@
-"""The commands."""
+"""The `valuelab` command. Commands import what they need when they run, so `--help` is quick."""
+
+import codecs
+import difflib
+import io
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from core.errors import InputError
+from tui.cli import listing, run, solve, watch
+from tui.cli.choices import with_choices
+from tui.glyphs import in_ascii, visible
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "watch": watch.watch,
+    "solve": solve.solve,
+    "run": run.run,
+    "list": listing.listing,
+}
+OWN_OPTIONS = ("-h", "--help", "--version", "--install-completion", "--show-completion")
+
+app = typer.Typer(
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for name, command in COMMANDS.items():
+    app.command(name)(with_choices(command))
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"valuelab {version('valuelab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Tabular reinforcement learning, one update at a time, beside the exact answer.
+
+    With no command, it opens the screen.
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    first = arguments[0] if arguments else ""
+    if first not in OWN_OPTIONS and not difflib.get_close_matches(first, COMMANDS, cutoff=0.7):
+        arguments = ["watch", *arguments]
+    codecs.register_error("spell", _spell)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="spell")
+    try:
+        try:
+            app(arguments, prog_name="valuelab")
+        finally:
+            sys.stdout.flush()
+    except InputError as error:
+        print(f"valuelab: {visible(str(error))}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:  # standard output has gone, as under `| head`, or its disk is full
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1 if isinstance(error, BrokenPipeError) else f"valuelab: {error}")
+
+
+def _spell(error: UnicodeError) -> tuple[bytes, int]:
+    """Where the output's encoding lacks α or ←, write alpha or <-."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = in_ascii(error.object[error.start : error.end])
+    return text.encode("ascii", "backslashreplace"), error.end

@@ -1,0 +1,54 @@
+"""Solving by one of the textbook's iterative methods, in one call."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.dp import Solution
+from core.engine.report import notes
+from core.engine.run import Run
+from core.errors import InputError, unknown
+from core.learners import LEARNERS
+from core.policy import Policy
+from core.text import count
+from core.worlds import World
+
+METHODS = [name for name, learner in LEARNERS.items() if learner.family == "dp"]
+
+
+@dataclass(frozen=True)
+class Iteration:
+    solution: Solution  # where the method got to
+    exact: Solution
+    sweeps: int
+    converged: bool
+    notes: tuple[str, ...]
+
+
+def iterate(
+    world: World,
+    method: str,
+    *,
+    policy: Policy | None = None,
+    sweeps: int | None = None,
+    in_place: bool = False,
+    progress: Callable[[int], object] = lambda sweeps: None,
+) -> Iteration:
+    """Sweep from zero until the values settle, or `sweeps` times."""
+    if method not in METHODS:
+        raise unknown("method", method, METHODS)
+    if policy is not None and not LEARNERS[method].follows_policy:
+        raise InputError(f"{method} takes no policy. To evaluate one, use the method evaluation.")
+    run = Run(world, method, policy="random" if policy is None else policy, in_place=in_place)
+    exact = run.yardstick.exact(run.estimates)
+    assert exact is not None
+    # Values that are not finite never settle, and with free loops others may swing for ever.
+    patience = max(20_000, 10**9 // len(world.mdp.reward)) if np.isfinite(exact.V).all() else 1000
+    for _ in run.advancing(episodes=patience if sweeps is None else sweeps):
+        progress(run.episodes)
+    said = [*exact.notes, *notes(run)]
+    if sweeps is None and not run.converged:
+        said.append(f"{method} had not settled after {count(run.episodes, 'sweep')}, and stopped.")
+    solution = Solution.from_values(world.mdp, run.memory.V, run.yardstick.followed)
+    return Iteration(solution, exact, run.episodes, run.converged, tuple(said))

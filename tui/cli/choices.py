@@ -1,0 +1,154 @@
+"""The options that several commands share. They arrive as text, and `core` checks them."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from core.errors import InputError
+
+if TYPE_CHECKING:
+    from core import Setup, World
+
+Json = Annotated[bool, Option("--json", help="Print JSON, at full precision.")]
+Force = Annotated[bool, Option("--force", help="Replace files that exist already.")]
+
+
+def text_option(flag: str, metavar: str, about: str) -> Any:
+    return Option(flag, metavar=metavar, help=about, show_default=False)
+
+
+Episodes = Annotated[str | None, text_option("--episodes", "N", "Run this many episodes.")]
+Steps = Annotated[str | None, text_option("--steps", "N", "Take this many samples.")]
+
+
+def _complete_world(incomplete: str) -> list[str]:
+    from core.worlds import WORLDS
+
+    return [name for name in WORLDS if name.startswith(incomplete)]
+
+
+def _complete_learner(incomplete: str) -> list[str]:
+    from core.learners import LEARNERS
+
+    return [name for name in LEARNERS if name.startswith(incomplete)]
+
+
+@dataclass(frozen=True)
+class WorldChoices:
+    world: Annotated[
+        str,
+        Argument(
+            metavar="[WORLD]",
+            help="A built-in name, a .toml file or gym:ID.",
+            autocompletion=_complete_world,
+        ),
+    ] = "corridor"
+    sets: Annotated[
+        list[str] | None, text_option("--set", "NAME=VALUE", "Set a parameter (repeatable).")
+    ] = None
+    p: Annotated[str | None, text_option("--p", "X", "The same as --set p=X.")] = None
+    gamma: Annotated[str | None, text_option("--gamma", "X", "The discount.")] = None
+    start: Annotated[str | None, text_option("--start", "STATE", "Always start here.")] = None
+    horizon: Annotated[str | None, text_option("--horizon", "H", "End after H steps.")] = None
+    policy: Annotated[
+        str | None, text_option("--policy", "P", 'random, optimal, an action, or "1=right 2=left".')
+    ] = None
+
+    def load(self) -> "World":
+        from core.options import plain
+        from core.worlds import load_world
+
+        flags = {"p": self.p, "gamma": self.gamma, "start": self.start, "horizon": self.horizon}
+        settings = {name: value for name, value in flags.items() if value is not None}
+        for item in self.sets or ():
+            name, equals, value = (part.strip() for part in item.replace("＝", "=").partition("="))
+            if not equals:
+                raise InputError(f"Write --set {item} as NAME=VALUE, like --set p=0.25.")
+            if settings.setdefault(plain(name) if plain(name).isascii() else name, value) != value:
+                raise InputError(f"{name} is set twice, to different values.")
+        return load_world(self.world, **settings)
+
+
+@dataclass(frozen=True)
+class LearnerChoices(WorldChoices):
+    learners: Annotated[
+        list[str] | None,
+        Option(
+            "--learner",
+            metavar="NAME[:OPTION=VALUE,...]",
+            help="For example td:alpha=0.05 (repeatable). See `valuelab list`.",
+            autocompletion=_complete_learner,
+        ),
+    ] = None
+    alpha: Annotated[
+        str | None, text_option("--alpha", "A", "Step size: a number, 1/n or auto.")
+    ] = None
+    epsilon: Annotated[
+        str | None, text_option("--epsilon", "E", "Exploration: a number or decay.")
+    ] = None
+    initial: Annotated[str | None, text_option("--initial", "V", "The first estimates.")] = None
+    seed: Annotated[int, Option(metavar="N", help="The seed of the random generator.")] = 0
+    cutoff: Annotated[
+        int | None, text_option("--cutoff", "N", "The most steps in one episode.")
+    ] = None
+
+    def setup(self) -> "Setup":
+        from core import Setup
+
+        return Setup.of(
+            self.load(),
+            self.learners,
+            policy=self.policy,
+            seed=self.seed,
+            cutoff=self.cutoff,
+            alpha=self.alpha,
+            epsilon=self.epsilon,
+            initial=self.initial,
+        )
+
+
+@dataclass(frozen=True)
+class RunChoices(LearnerChoices):
+    paths: Annotated[
+        list[str] | None, text_option("--path", "PATH", 'Learn from "2 1 1 goal" (repeatable).')
+    ] = None
+    experience: Annotated[
+        str | None, text_option("--experience", "FILE", "Learn from the episodes in a CSV file.")
+    ] = None
+
+    def setup(self) -> "Setup":
+        from dataclasses import replace
+
+        from core.experience import parse_paths, read_experience
+
+        if self.paths and self.experience is not None:
+            raise InputError("Give --path or --experience, not both: their order would be a guess.")
+        setup = super().setup()
+        if self.paths:
+            return replace(setup, experience=parse_paths(setup.world, self.paths))
+        if self.experience is not None:
+            return replace(setup, experience=read_experience(setup.world, self.experience))
+        return setup
+
+
+def with_choices(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass of options as one parameter; Typer sees each field."""
+    own = inspect.signature(command).parameters
+    groups = {name: p.annotation for name, p in own.items() if is_dataclass(p.annotation)}
+    fields = {name: inspect.signature(own[name].annotation).parameters for name in groups}
+
+    @functools.wraps(command)
+    def gathered(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field: given.pop(field) for field in fields[name]})  # type: ignore[operator]
+        command(**given)
+
+    flat = [p for name in own for p in (fields[name].values() if name in groups else [own[name]])]
+    keywords = [p.replace(kind=p.KEYWORD_ONLY) for p in flat]
+    vars(gathered)["__signature__"] = inspect.Signature(keywords)
+    gathered.__annotations__ = {p.name: p.annotation for p in flat}
+    return gathered

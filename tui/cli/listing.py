@@ -1,0 +1,60 @@
+"""`valuelab list`"""
+
+from typing import TYPE_CHECKING, Any
+
+from core.text import setting
+from tui.cli.choices import Json
+
+if TYPE_CHECKING:
+    from core.options import Option
+
+
+def listing(json: Json = False) -> None:
+    """List the worlds, the learners and the lessons."""
+    from core.learners import FAMILIES, LEARNERS
+    from core.worlds import WORLDS
+    from tui.cli.output import bold, print_json
+
+    worlds = [
+        {"name": w.name, "about": w.about, "parameters": list(map(_describe, w.parameters))}
+        for w in WORLDS.values()
+    ]
+    learners = [
+        {
+            "name": x.name,
+            "family": x.family,
+            "about": x.about,
+            "options": list(map(_describe, x.options)),
+        }
+        for x in LEARNERS.values()
+    ]
+    if json:
+        print_json({"worlds": worlds, "learners": learners})
+        return
+
+    print(bold("Worlds (set a parameter with --set NAME=VALUE)"))
+    for world in WORLDS.values():
+        print(f"  {world.name:<17} {world.about}")
+        for p in world.parameters:
+            print(f"{'':<22}{p.name}={setting(p.default)}: {p.about} ({p.allowed})")
+    for family, heading in FAMILIES.items():
+        print(f"\n{bold(heading)}")
+        for learner in (x for x in LEARNERS.values() if x.family == family):
+            print(f"  {learner.name:<17} {learner.about}")
+            print(f"{'':<22}{', '.join(f'{o.name}={setting(o.default)}' for o in learner.options)}")
+    print(f"\n{bold('Options of learners (--learner NAME:OPTION=VALUE,...)')}")
+    options = {o.name: o for learner in LEARNERS.values() for o in learner.options}
+    for option in options.values():
+        print(f"  {option.name:<17} {option.about} ({option.allowed})")
+
+
+def _describe(option: "Option") -> dict[str, Any]:
+    numeric = option.kind in ("number", "integer")
+    return {
+        "name": option.name,
+        "about": option.about,
+        "default": option.default,
+        "low": option.low if numeric else None,
+        "high": option.high if numeric else None,
+        "words": option.words,
+    }

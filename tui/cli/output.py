@@ -1,0 +1,73 @@
+"""Results go to standard output; progress and messages go to standard error."""
+
+import json
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import fields, is_dataclass
+from time import perf_counter
+from typing import Any
+
+from rich.cells import cell_len
+
+from tui.glyphs import in_ascii, visible
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(_strict(result), allow_nan=False))
+
+
+def _strict(x: Any) -> Any:
+    """JSON has no infinity, so that becomes "inf" or "-inf". What has no value becomes null."""
+    if isinstance(x, float):
+        return x if math.isfinite(x) else None if math.isnan(x) else str(x)
+    if isinstance(x, dict):
+        return {key: _strict(value) for key, value in x.items()}
+    if isinstance(x, list | tuple):
+        return [_strict(value) for value in x]
+    return {f.name: _strict(getattr(x, f.name)) for f in fields(x)} if is_dataclass(x) else x
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> None:
+    """Columns aligned left (<) or right (>). Rich's Table would take minutes over a large world."""
+    table = [header, *rows]
+    if not sys.stdout.encoding.lower().startswith("utf"):  # spell first, so that columns line up
+        table = [[in_ascii(cell) for cell in row] for row in table]
+    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        cells = []
+        for cell, width, side in zip(row, widths, align, strict=True):
+            padding = " " * (width - cell_len(cell))
+            cells.append(cell + padding if side == "<" else padding + cell)
+        line = visible("  " + "   ".join(cells).rstrip())
+        print(bold(line) if row is table[0] else line)
+
+
+def bold(text: str) -> str:
+    return f"\x1b[1m{text}\x1b[0m" if sys.stdout.isatty() else text
+
+
+def say(message: str) -> None:
+    print(visible(message), file=sys.stderr)
+
+
+@contextmanager
+def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Yield a function to call with the work done. A bar appears only if the work takes a while."""
+    began, show = perf_counter(), None
+    with ExitStack() as stack:
+
+        def update(done: int) -> None:
+            nonlocal show
+            if show is None and perf_counter() - began > 0.3 and sys.stderr.isatty():
+                from rich.console import Console
+                from rich.markup import escape
+                from rich.progress import Progress
+
+                bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+                show = stack.enter_context(bar), bar.add_task(escape(label), total=total)
+            if show is not None:
+                show[0].update(show[1], completed=done)
+
+        yield update

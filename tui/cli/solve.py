@@ -1,0 +1,87 @@
+"""`valuelab solve`"""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from core.errors import InputError, listing
+from core.text import count, fixed, short
+from tui.cli.choices import Json, WorldChoices, text_option
+from tui.wording import world_heading
+
+if TYPE_CHECKING:
+    from core import Solution, World
+
+FIELDS = ("values", "q", "best_actions", "policy", "start_value", "best_starts", "notes")
+
+
+def solve(
+    choices: WorldChoices,
+    method: Annotated[
+        str | None,
+        text_option(
+            "--method", "NAME", "Iterate: evaluation, policy-iteration or value-iteration."
+        ),
+    ] = None,
+    sweeps: Annotated[int | None, Option(metavar="N", min=0, help="Stop after N sweeps.")] = None,
+    in_place: Annotated[bool, Option("--in-place", help="Sweep one array, not two.")] = False,
+    json: Json = False,
+) -> None:
+    """Print the exact optimal values, or those of --policy."""
+    import core
+    from core.policy import is_optimal
+    from tui.cli.output import bold, print_json, progress
+
+    if method is None and (sweeps is not None or in_place):
+        raise InputError("--sweeps and --in-place need a --method, such as --method evaluation.")
+    world, policy = choices.load(), choices.policy
+    more: dict[str, Any] = {}
+    exact = None
+    if method is None:
+        solution = core.solve(world, policy)
+        optimal = is_optimal(policy)
+        title = "Exact optimal values" if optimal else f"Exact values of the policy {policy}"
+    else:
+        with progress(method, sweeps) as update:
+            done = core.iterate(
+                world, method, policy=policy, sweeps=sweeps, in_place=in_place, progress=update
+            )
+        solution, exact, optimal = done.solution, done.exact, method != "evaluation"
+        more = {"sweeps": done.sweeps, "converged": done.converged, "notes": done.notes}
+        of = "" if optimal else f" of the policy {policy or 'random'}"
+        title = f"{method}{of}, {'settled ' * done.converged}after {count(done.sweeps, 'sweep')}"
+
+    if json:
+        result = {name: getattr(solution, name) for name in FIELDS} | more
+        print_json(result if exact is None else {**result, "exact": exact.values})
+        return
+    print(f"{bold(world_heading(world))}\n{title}\n")
+    _print_values(
+        world, solution, exact, "best action" if optimal and not exact else "greedy action"
+    )
+    print(f"\nStart value {short(solution.start_value, 6)}", end="")
+    several = (world.mdp.start > 0).sum() > 1 and solution.best_starts
+    print(f"; best start: {listing(solution.best_starts)}" if several else "")
+    for note in more.get("notes", solution.notes):
+        print(note)
+
+
+def _print_values(
+    world: "World", solution: "Solution", exact: "Solution | None", best: str
+) -> None:
+    from tui.cli.output import print_table
+
+    mdp, actions = world.mdp, solution.best_actions
+    columns = {
+        world.layout.noun: list(mdp.states),
+        "value": [fixed(v, 6) for v in solution.V.tolist()],
+    }
+    if exact is not None:
+        columns["exact"] = [fixed(v, 6) for v in exact.V.tolist()]
+        columns["error"] = [fixed(e, 6, sign=True) for e in (solution.V - exact.V).tolist()]
+    if len(mdp.actions) <= 4 and exact is None:
+        for action in mdp.actions:
+            q = (solution.q.get(state, {}) for state in mdp.states)
+            columns[f"q({action})"] = [fixed(row[action], 6) if action in row else "" for row in q]
+    columns[best] = [", ".join(actions.get(state, ["(terminal)"])) for state in mdp.states]
+    print_table(list(columns), zip(*columns.values(), strict=True), f"<{'>' * (len(columns) - 2)}<")

@@ -1,0 +1,7 @@
+"""`valuelab watch`"""
+
+from tui.cli.choices import RunChoices
+
+
+def watch(choices: RunChoices) -> None:
+    """Open the screen."""
