@@ -1,0 +1,180 @@
+"""A grid of character cells to draw on. Whatever falls outside is clipped, so any size is safe.
+
+A style is a few words that tui/themes.py gives a look: "dim", "good bold", "on-heat3". Text is
+never read as markup.
+"""
+
+import copy
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.cells import chop_cells, split_graphemes
+
+from tui.glyphs import CELLS, in_ascii, visible
+
+Span = tuple[str, str]  # text and style
+
+THIN, HEAVY, DOUBLE = "╭╮╰╯─│", "┏┓┗┛━┃", "╔╗╚╝═║"
+_NOT_FIRST = "、。，．）」』！？ーっゃゅょ"  # Japanese lines do not begin with these
+
+
+class Spot(NamedTuple):
+    """A place where a click runs an action of the screen, such as "select(3)"."""
+
+    x: range
+    y: range
+    action: str
+
+
+@lru_cache(maxsize=8192)
+def _cells(text: str) -> tuple[str, ...]:
+    """One entry a cell. A wide character is followed by an empty one."""
+    text = visible(text).replace("\n", " ")
+    if text.isascii():
+        return tuple(text)
+    cells: list[str] = []
+    for start, stop, width in split_graphemes(text)[0]:
+        cells += [text[start:stop], *[""] * (width - 1)] if width else []
+    return tuple(cells)
+
+
+class Canvas:
+    def __init__(self, width: int, height: int, ascii_only: bool = False) -> None:
+        self.width, self.height, self.ascii_only = width, height, ascii_only
+        self._left = self._top = 0
+        self._chars = [[" "] * width for _ in range(height)]
+        self._styles = [[""] * width for _ in range(height)]
+        self._spots: list[Spot] = []
+
+    def part(self, x: int = 0, y: int = 0, width: int = 10**6, height: int = 10**6) -> "Canvas":
+        """A window on this canvas, with its own origin."""
+        x, y, part = min(max(x, 0), self.width), min(max(y, 0), self.height), copy.copy(self)
+        part._left, part._top = self._left + x, self._top + y
+        part.width = max(0, min(width, self.width - x))
+        part.height = max(0, min(height, self.height - y))
+        return part
+
+    def columns(self, n: int, gap: int = 2) -> list["Canvas"]:
+        width = (self.width - gap * (n - 1)) // n
+        return [self.part(i * (width + gap), 0, width) for i in range(n)]
+
+    def spell(self, text: str) -> str:
+        return in_ascii(text) if self.ascii_only else text
+
+    def measure(self, text: str | Iterable[Span]) -> int:
+        """How many cells `text` or `spans` would take."""
+        if isinstance(text, str):
+            return len(_cells(self.spell(text)))
+        return sum(self.measure(piece) for piece, _ in text)
+
+    def put(self, x: int, y: int, symbols: str, style: str = "") -> int:
+        """Draw part of a picture, in which every symbol keeps its width. Returns the next x."""
+        cells: Sequence[str] = _cells(symbols)
+        if self.ascii_only:
+            cells = [CELLS.get(cell, cell) for cell in cells]
+        start, stop = max(x, 0), min(x + len(cells), self.width)
+        if 0 <= y < self.height and start < stop:
+            row, left, right = self._chars[self._top + y], self._left + start, self._left + stop
+            shown = list(cells[start - x : stop - x])
+            # Half of a wide character, new or old, would push the rest of the line out of place.
+            if not shown[0]:
+                shown[0] = " "
+            if stop - x < len(cells) and not cells[stop - x]:
+                shown[-1] = " "
+            if not row[left]:
+                row[left - 1] = " "
+            if right < len(row) and not row[right]:
+                row[right] = " "
+            row[left:right] = shown
+            self._styles[self._top + y][left:right] = [style] * len(shown)
+        return x + len(cells)
+
+    def text(self, x: int, y: int, text: str, style: str = "") -> int:
+        """Write words or numbers. If they are cut short, that is marked. Returns the next x."""
+        end = self.put(x, y, self.spell(text), style)
+        if end > self.width and text.strip():
+            self.put(self.width - 1, y, "…", style)
+        return end
+
+    def spans(self, x: int, y: int, spans: Iterable[Span]) -> int:
+        for text, style in spans:
+            x = self.text(x, y, text, style)
+        return x
+
+    def right(self, stop: int, y: int, text: str, style: str = "") -> int:
+        """Write so as to end just before `stop`. Returns where it starts."""
+        start = stop - self.measure(text)
+        self.text(max(start, 0), y, text, style)
+        return start
+
+    def centre(self, y: int, text: str, style: str = "") -> None:
+        self.text(max(0, (self.width - self.measure(text)) // 2), y, text, style)
+
+    def fill(self, style: str) -> None:
+        for y in range(self.height):
+            self.put(0, y, " " * self.width, style)
+
+    def box(self, style: str = "", lines: str = THIN) -> "Canvas":
+        """Draw a border along the edge, and return the inside."""
+        across = lines[4] * (self.width - 2)
+        for y in range(1, self.height - 1):
+            self.put(0, y, lines[5], style)
+            self.put(self.width - 1, y, lines[5], style)
+        self.put(0, 0, lines[0] + across + lines[1], style)
+        self.put(0, self.height - 1, lines[2] + across + lines[3], style)
+        return self.part(1, 1, self.width - 2, self.height - 2)
+
+    def wrap(self, text: str, width: int | None = None) -> list[str]:
+        """Break text into lines: at spaces, or between any two wide characters."""
+        width = max(2, self.width if width is None else width)
+        lines = []
+        for paragraph in self.spell(text).split("\n"):
+            line = ""
+            for word in _words(paragraph):
+                if line and self.measure(line + word.rstrip()) > width:
+                    lines.append(line.rstrip())
+                    line = ""
+                line += word
+                if self.measure(line.rstrip()) > width:
+                    *whole, line = chop_cells(line, width)
+                    lines += whole
+            lines.append(line.rstrip())
+        return lines
+
+    def clickable(self, action: str) -> None:
+        """Make a click anywhere on this part run the action."""
+        x, y = self._left, self._top
+        self._spots.append(Spot(range(x, x + self.width), range(y, y + self.height), action))
+
+    def action_at(self, x: int, y: int) -> str | None:
+        return next((s.action for s in reversed(self._spots) if x in s.x and y in s.y), None)
+
+    def row(self, y: int) -> list[Span]:
+        """A whole row, as stretches of one style."""
+        chars, x, spans = self._chars[y], 0, []
+        for style, cells in groupby(self._styles[y]):
+            stop = x + len(list(cells))
+            spans.append(("".join(chars[x:stop]), style))
+            x = stop
+        return spans
+
+    def same_row(self, other: "Canvas", y: int) -> bool:
+        return self._chars[y] == other._chars[y] and self._styles[y] == other._styles[y]
+
+    def lines(self) -> list[str]:
+        return ["".join(row).rstrip() for row in self._chars]
+
+
+def _words(text: str) -> Iterator[str]:
+    """Pieces that a line may break between, each with the spaces that follow it."""
+    word, wide = "", False
+    for char in text:
+        after_wide, wide = wide, len(_cells(char)) == 2
+        starts = wide or after_wide or word.endswith(" ")
+        if word and starts and char != " " and char not in _NOT_FIRST and word[-1] not in "（「『":
+            yield word
+            word = ""
+        word += char
+    yield word

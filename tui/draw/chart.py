@@ -1,0 +1,161 @@
+"""Line charts in braille dots, and sparklines in blocks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.arrays import Bools, Floats
+from tui.draw.canvas import Canvas
+from tui.draw.scale import Scale, tick_label
+
+BLOCKS = " ▁▂▃▄▅▆▇█"
+MARKERS = "*o+x#%"  # for lines in ASCII
+_DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])  # the bit of each dot of a braille cell
+
+
+class Line(NamedTuple):
+    """x must not fall. A y that is not finite leaves a gap."""
+
+    x: ArrayLike
+    y: ArrayLike
+    style: str
+    label: str = ""  # written at the line's end, so that it is not known by its colour alone
+    dotted: bool = False
+    band: tuple[ArrayLike, ArrayLike] | None = None  # low and high, shaded behind it
+
+
+class Mark(NamedTuple):
+    """A vertical line."""
+
+    x: float
+    label: str = ""
+    style: str = "accent"
+
+
+def chart(
+    canvas: Canvas,
+    lines: Sequence[Line],
+    x: Scale,
+    y: Scale,
+    marks: Sequence[Mark] = (),
+    unit: str = "",
+) -> None:
+    """Axes, and the lines within them. `unit` names the x axis."""
+    rows = canvas.height - 1
+    if rows < 2 or canvas.width < 12:
+        return
+    ticks = {_row(y.place(tick), rows): tick_label(tick) for tick in y.ticks((rows + 2) // 2)}
+    left = max(map(len, ticks.values()), default=0) + 1
+    right = min(max((canvas.measure(line.label) for line in lines), default=0), canvas.width // 4)
+    plot = canvas.part(left, 0, canvas.width - left - right - bool(right), rows)
+    if plot.width < 2:
+        return
+    for row in range(rows):
+        canvas.right(left - 1, row, ticks.get(row, ""), "dim")
+        canvas.put(left - 1, row, "┤" if row in ticks else "│", "faint")
+    _label_x(canvas.part(left, rows), x, plot.width, unit)
+
+    for line in lines:
+        if line.band is not None:
+            _shade(plot, line, x, y)
+    for mark in marks:
+        for row in range(rows):
+            plot.put(_column(x.place(mark.x), plot.width), row, "┆", mark.style)
+    drawn = np.zeros((rows, plot.width), dtype=int)
+    solid = [line for line in lines if not line.dotted]
+    for i, line in enumerate([*(line for line in lines if line.dotted), *solid]):
+        cells = (_dots(plot, line, x, y).reshape(rows, 4, -1, 2) * _DOTS[:, None]).sum(axis=(1, 3))
+        drawn |= cells
+        marker = "-" if line.dotted else MARKERS[(i - len(lines) + len(solid)) % len(MARKERS)]
+        for row, column in np.argwhere(cells).tolist():
+            symbol = marker if canvas.ascii_only else chr(0x2800 + drawn[row, column])
+            plot.put(column, row, symbol, line.style)
+    for i, mark in enumerate(marks):
+        start = _column(x.place(mark.x), plot.width) + 1
+        width = plot.measure(mark.label)
+        plot.text(
+            start if start + width <= plot.width else start - 1 - width,
+            i % rows,
+            mark.label,
+            mark.style,
+        )
+    _label_lines(canvas.part(left + plot.width + 1, 0, right, rows), lines, y)
+
+
+def _row(place: ArrayLike, rows: int) -> int:
+    return int(np.clip(np.rint((1 - np.asarray(place)) * (4 * rows - 1)) // 4, 0, rows - 1))
+
+
+def _column(place: ArrayLike, columns: int) -> int:
+    return int(np.rint(np.asarray(place) * (2 * columns - 1)) // 2)
+
+
+def _label_x(canvas: Canvas, x: Scale, width: int, unit: str) -> None:
+    stop = canvas.right(canvas.width, 0, unit, "dim") - bool(unit)
+    free = 0
+    for tick in sorted(x.ticks(width // 8 + 1)):
+        label = tick_label(tick)
+        start = max(0, _column(x.place(tick), width) - len(label) // 2)
+        if free <= start <= stop - len(label):
+            free = canvas.text(start, 0, label, "dim") + 1
+
+
+def _sampled(line: Line, values: ArrayLike, x: Scale, y: Scale, at: Floats) -> Floats:
+    """The line's height at these places across the plot; NaN where it has none."""
+    heights = np.clip(y.place(values), -9, 9)
+    if not len(heights):
+        return np.full(len(at), np.nan)
+    if line.band is None or values is line.y:  # an infinite edge of a band runs off the top
+        heights[np.isinf(np.asarray(values, dtype=float))] = np.nan
+    return np.asarray(np.interp(at, x.place(line.x), heights, left=np.nan, right=np.nan))
+
+
+def _dots(plot: Canvas, line: Line, x: Scale, y: Scale) -> Bools:
+    """Which dots the line covers: in each column, from where it comes in to where it leaves."""
+    across, down = 2 * plot.width, 4 * plot.height
+    places = np.clip(x.place(line.x), 0, 1)
+    columns = np.arange(across)
+    if not len(places):
+        return np.zeros((down, across), dtype=bool)
+    edges = np.clip((np.arange(across + 1) - 0.5) / (across - 1), places[0], places[-1])
+    depth = np.rint((1 - _sampled(line, line.y, x, y, edges)) * (down - 1))
+    top, bottom = np.fmin(depth[:-1], depth[1:]), np.fmax(depth[:-1], depth[1:])
+    first, last = np.rint(places[[0, -1]] * (across - 1))
+    shown = (first <= columns) & (columns <= last) & (columns % 3 == 0 if line.dotted else True)
+    rows = np.arange(down)[:, None]
+    return np.asarray((top <= rows) & (rows <= bottom) & shown)
+
+
+def _shade(plot: Canvas, line: Line, x: Scale, y: Scale) -> None:
+    assert line.band is not None
+    middles = (np.arange(plot.width) + 0.5) / plot.width
+    low, high = (_sampled(line, edge, x, y, middles) for edge in line.band)
+    heights = 1 - (np.arange(plot.height)[:, None] + 0.5) / plot.height
+    for row, column in np.argwhere((low <= heights) & (heights <= high)).tolist():
+        plot.put(column, row, "·", f"{line.style} soft")
+
+
+def _label_lines(margin: Canvas, lines: Sequence[Line], y: Scale) -> None:
+    """Put each label level with its line's end, nudged apart but kept in order."""
+    ends = []
+    for line in lines:
+        values = np.asarray(line.y, dtype=float)
+        if line.label and np.isfinite(values).any():
+            ends.append((float(y.place(values[np.isfinite(values)][-1])), line))
+    ends.sort(key=lambda end: -end[0])
+    free = 0
+    for i, (place, line) in enumerate(ends):
+        row = max(free, min(_row(place, margin.height), margin.height - len(ends) + i))
+        margin.text(0, row, line.label, f"{line.style} bold")
+        free = row + 1
+
+
+def sparkline(canvas: Canvas, places: Floats, style: str) -> None:
+    """One bar a column, each given as a place from 0 to 1. NaN leaves a gap."""
+    levels = 8 * canvas.height
+    heights = np.nan_to_num(np.clip(np.ceil(places * levels), 1, levels)).astype(int)
+    for row in range(canvas.height):
+        eighths = np.clip(heights - 8 * (canvas.height - 1 - row), 0, 8).tolist()
+        canvas.put(0, row, "".join(BLOCKS[n] for n in eighths), style)
