@@ -1,7 +1,8 @@
 """Dynamic programming: answers computed from the known table."""
 
 from core.dp.bellman import action_values, ties, times, weighted_sum
-from core.dp.exact import evaluate_many, occupancy, reachable, solve, solve_soft
+from core.dp.evaluate import evaluate_many, occupancy, reachable
+from core.dp.exact import solve, solve_soft
 from core.dp.solution import Solution
 
 __all__ = [

@@ -3,13 +3,34 @@
 Values may be infinite. NaN stands for "no value exists", and spreads to whatever can lead there.
 """
 
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.arrays import Bools, Floats, Ints, reduce_rows
+from core.arrays import Bools, Floats, Ints, frozen
 from core.mdp import MDP
 
 TIE_TOLERANCE = 1e-9
+ROUND_OFF = 1e-15  # of a short sum, as a share of the size of its terms
+
+Result = TypeVar("Result")
+
+
+def once_per_mdp(function: Callable[[MDP], Result]) -> Callable[[MDP], Result]:
+    """Remember a result for as long as its MDP lives. The result must not refer to the MDP."""
+    results: WeakKeyDictionary[MDP, Result] = WeakKeyDictionary()
+
+    @wraps(function)
+    def remembered(mdp: MDP) -> Result:
+        if mdp not in results:
+            results[mdp] = function(mdp)
+        return results[mdp]
+
+    return remembered
 
 
 def times(weights: ArrayLike, values: ArrayLike) -> Floats:
@@ -25,28 +46,70 @@ def weighted_sum(weights: ArrayLike, values: ArrayLike) -> Floats:
     return total
 
 
-def sum_rows(values: Floats, first: Ints) -> Floats:
-    """The sum of each ragged row, where ∞ − ∞ is NaN."""
+def expected(mdp: MDP, over_outcomes: Floats) -> Floats:
+    """The mean over each pair's outcomes. Leading dimensions are kept."""
     with np.errstate(invalid="ignore"):
-        return reduce_rows(np.add, values, first)
+        return np.add.reduceat(mdp.probability * over_outcomes, mdp.first_outcome[:-1], axis=-1)
+
+
+def cancelled(total: Floats, size: Floats) -> Floats:
+    """A sum, or exactly 0 if it is only the round-off of terms of this size: 0.1 + 0.2 − 0.3."""
+    return np.where(np.abs(total) < ROUND_OFF * size, 0.0, total)
+
+
+def tidy(values: Floats) -> Floats:
+    """Turn 0.16000000000000003 into 0.16, and −0.0 into 0.0. No value moves beyond round-off."""
+    with np.errstate(all="ignore"):
+        scale = 10 ** (11 - np.floor(np.log10(np.abs(values))))
+        short = np.rint(values * scale) / scale
+        return np.where(np.abs(short - values) <= ROUND_OFF * np.abs(values), short, values) + 0.0
+
+
+@once_per_mdp
+def rewards(mdp: MDP) -> tuple[Floats, Floats]:
+    """Each pair's mean reward, and the mean of its absolute value."""
+    size = expected(mdp, np.abs(mdp.reward))
+    return frozen(cancelled(expected(mdp, mdp.reward), size)), frozen(size)
 
 
 def action_values(mdp: MDP, V: Floats) -> Floats:
     """Q from V. Leading dimensions are kept."""
-    returns = mdp.reward + times(mdp.gamma, V)[..., mdp.next_state]
-    return sum_rows(mdp.probability * returns, mdp.first_outcome)
+    reward = rewards(mdp)[0]
+    return cancelled(reward + expected(mdp, times(mdp.gamma, V)[..., mdp.next_state]), abs(reward))
+
+
+def slack(mdp: MDP, values: Floats) -> Floats:
+    """How far each value may be from another that it ties with, each giving half.
+
+    The tolerance is relative to the value, but to no more than the largest reward: with γ near 1
+    values are huge, and one step's reward must still tell two actions apart.
+    """
+    size = np.where(np.isfinite(values), np.abs(values), 0)
+    margin: Floats = TIE_TOLERANCE / 2 * np.minimum(size, rewards(mdp)[1].max())
+    return margin + 10 * ROUND_OFF * size
 
 
 def ties(mdp: MDP, Q: Floats) -> Bools:
-    """Every pair that is as good as the best of its state, to within the tolerance."""
-    Q = np.where(np.isnan(Q), -np.inf, Q)
-    top = mdp.per_state(np.maximum, Q)[..., mdp.pair_state]
-    slack = TIE_TOLERANCE * np.where(np.isfinite(top), np.abs(top), 0)
-    tied: Bools = top - slack <= Q
+    """Every pair that is as good as the best of its state. NaN loses to all but −∞."""
+    margin = slack(mdp, Q) + 10 * ROUND_OFF * rewards(mdp)[1]
+    Q = np.where(np.isnan(Q), -1e308, Q)
+    tied: Bools = Q + margin >= mdp.per_state(np.maximum, Q - margin)[..., mdp.pair_state]
     return tied
 
 
-def first_pairs(mdp: MDP, allowed: Bools) -> Ints:
-    """The first allowed pair of each state that has one."""
-    pairs = np.flatnonzero(allowed)
-    return pairs[np.diff(mdp.pair_state[pairs], prepend=-1) > 0]
+def argmax(mdp: MDP, score: Floats, allowed: Bools | bool = True) -> Ints:
+    """Each state's first allowed pair with the highest score, or −1 if it has none."""
+    score = np.where(allowed, score, -np.inf)
+    top = mdp.per_state(np.maximum, score)[mdp.pair_state]
+    pairs = np.flatnonzero((score == top) & allowed)
+    pairs = pairs[np.diff(mdp.pair_state[pairs], prepend=-1) > 0]
+    choice = np.full(mdp.n_states, -1)
+    choice[mdp.pair_state[pairs]] = pairs
+    return choice
+
+
+def as_policy(mdp: MDP, choice: Ints) -> Floats:
+    """The policy that takes the chosen pair in each state, and stops where the choice is −1."""
+    pi = np.zeros(mdp.n_pairs)
+    pi[choice[choice >= 0]] = 1
+    return pi

@@ -1,72 +1,84 @@
-"""Exact values of a policy and of the optimum."""
+"""The exact answer for a world, remembered: the screen, runs and metrics all ask for it."""
 
+import hashlib
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import replace
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 import numpy as np
 
-from core.arrays import Bools, Floats
-from core.dp.bellman import action_values, first_pairs, ties
+from core.arrays import Bools, Floats, frozen
+from core.dp.bellman import as_policy, once_per_mdp
+from core.dp.evaluate import evaluate_many
+from core.dp.optimal import optimum
+from core.dp.soft import best_soft_policy
 from core.dp.solution import Solution
 from core.mdp import MDP
-from core.policy import Policy, is_optimal, parse_policy, random_policy
+from core.options import Option
+from core.policy import Policy, is_optimal, parse_policy
 
 if TYPE_CHECKING:
     from core.worlds.world import World
 
-
-def _matrix(mdp: MDP, pi: Floats) -> tuple[Floats, Floats, Bools]:
-    n, w = mdp.n_states, pi[mdp.outcome_pair] * mdp.probability
-    s = mdp.pair_state[mdp.outcome_pair]
-    P = np.bincount(s * n + mdp.next_state, w, n * n).reshape(n, n)
-    reach = (P > 0) | np.eye(n, dtype=bool)
-    for _ in range(n.bit_length()):
-        reach = (reach.astype(np.float32) @ reach.astype(np.float32)) > 0
-    return P, np.bincount(s, w * mdp.reward, n), reach
-
-
-def _evaluate(mdp: MDP, pi: Floats) -> Floats:
-    P, r, reach = _matrix(mdp, pi)
-    V = np.zeros(mdp.n_states)
-    closed = (reach <= reach.T).all(axis=1) & (mdp.gamma == 1)
-    t = ~closed
-    V[t] = np.linalg.solve(np.eye(t.sum()) - mdp.gamma * P[np.ix_(t, t)], r[t])
-    up, down = (reach[:, closed & x].any(axis=1) for x in (r > 0, r < 0))
-    return np.select([up & down, up, down], [np.nan, np.inf, -np.inf], V)
-
-
-def evaluate_many(mdp: MDP, policies: Floats) -> Floats:
-    return np.array([_evaluate(mdp, pi) for pi in policies])
-
-
-def solve_soft(mdp: MDP, epsilon: float) -> Solution:
-    pi = uniform = random_policy(mdp)
-    greedy = np.zeros(mdp.n_pairs)
-    for _ in range(1000):
-        V = _evaluate(mdp, pi)
-        best = ties(mdp, action_values(mdp, V))
-        if greedy.any() and best[greedy > 0].all():
-            break
-        kept = best & (greedy > 0)
-        greedy = kept * 1.0
-        greedy[first_pairs(mdp, best & ~mdp.per_state(np.logical_or, kept)[mdp.pair_state])] = 1
-        pi = (1 - epsilon) * greedy + epsilon * uniform
-    return Solution.from_values(mdp, V, pi)
+KEPT = 8  # answers for each MDP
+EPSILON = Option("epsilon", 0.1, "the chance of a random action", 0, 1)
 
 
 def solve(world: "World | MDP", policy: Policy | None = None) -> Solution:
+    """The exact values of a policy, or without one the optimal values."""
     mdp = world if isinstance(world, MDP) else world.mdp
     if policy is None or is_optimal(policy):
-        return solve_soft(mdp, 0)
+        return _memory(mdp).recall(mdp, "optimal", lambda: _optimal(mdp))
     pi = parse_policy(mdp, policy)
-    return Solution.from_values(mdp, _evaluate(mdp, pi), pi)
+    return _memory(mdp).recall(mdp, hashlib.sha256(pi.data).digest(), lambda: _evaluated(mdp, pi))
 
 
-def reachable(mdp: MDP, policy: Floats | None = None) -> Bools:
-    reach = _matrix(mdp, random_policy(mdp) if policy is None else policy)[2]
-    return np.asarray(reach[mdp.start > 0].any(axis=0))
+def solve_soft(mdp: MDP, epsilon: float) -> Solution:
+    """The best values of an agent that must explore: V = (1 − ε) max Q + ε mean Q."""
+    epsilon = float(EPSILON.parse(epsilon))
+    if epsilon == 0:
+        return solve(mdp)
+    return _memory(mdp).recall(
+        mdp, epsilon, lambda: _evaluated(mdp, best_soft_policy(mdp, epsilon))
+    )
 
 
-def occupancy(mdp: MDP, policy: Floats) -> Floats:
-    P = min(mdp.gamma, 1 - 1e-12) * _matrix(mdp, policy)[0]
-    visits = np.linalg.solve(np.eye(mdp.n_states) - P.T, mdp.start) * ~mdp.terminal
-    return np.asarray(visits / visits.sum())
+def _evaluated(mdp: MDP, pi: Floats) -> Solution:
+    return Solution.from_values(mdp, evaluate_many(mdp, pi[None])[0], pi)
+
+
+def _optimal(mdp: MDP) -> Solution:
+    V, choice = optimum(mdp)
+    found = Solution.from_values(mdp, V, as_policy(mdp, choice))
+    # Where there is no optimal value, it is because the best actions have none.
+    best = np.where(np.isnan(V)[mdp.pair_state], np.isnan(found.Q), found.best)
+    return replace(found, best=frozen(best | (found.pi > 0)))
+
+
+class _Memory:
+    """The latest answers for one MDP. A Solution would keep its MDP alive, so only its arrays are
+    held firmly."""
+
+    def __init__(self) -> None:
+        self.arrays: dict[Hashable, tuple[Floats, Floats, Bools, Floats]] = {}
+        self.in_use: WeakValueDictionary[Hashable, Solution] = WeakValueDictionary()
+        self.lock = threading.Lock()
+
+    def recall(self, mdp: MDP, key: Hashable, compute: Callable[[], Solution]) -> Solution:
+        with self.lock:
+            found, arrays = self.in_use.get(key), self.arrays.get(key)
+        found = found or (Solution(mdp, *arrays) if arrays else compute())
+        with self.lock:
+            self.arrays.pop(key, None)
+            self.arrays[key] = found.V, found.Q, found.best, found.pi
+            self.in_use[key] = found
+            if len(self.arrays) > KEPT:
+                del self.arrays[next(iter(self.arrays))]
+        return found
+
+
+@once_per_mdp
+def _memory(mdp: MDP) -> _Memory:
+    return _Memory()

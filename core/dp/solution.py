@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Bools, Floats, frozen
-from core.dp.bellman import TIE_TOLERANCE, action_values, first_pairs, ties, weighted_sum
+from core.arrays import Bools, Floats, Ints, frozen
+from core.dp.bellman import action_values, argmax, as_policy, slack, tidy, ties, weighted_sum
+from core.dp.routes import resting, toward
 from core.errors import listing
 from core.mdp import MDP
 
@@ -25,13 +26,11 @@ class Solution:
     @staticmethod
     def from_values(mdp: MDP, V: Floats, policy: Floats | None = None) -> "Solution":
         """Derive the rest from any V. Without a policy, choose one that is greedy."""
-        Q = action_values(mdp, V)
+        V = tidy(V)
+        Q = tidy(action_values(mdp, V))
         best = ties(mdp, Q)
-        if policy is None:
-            policy = np.zeros(mdp.n_pairs)
-            policy[first_pairs(mdp, best)] = 1
-        # Adding 0.0 makes a copy, and turns −0.0 into 0.0.
-        return Solution(mdp, frozen(V + 0.0), frozen(Q + 0.0), frozen(best), frozen(policy + 0.0))
+        pi = as_policy(mdp, _earning(mdp, V, Q, best)) if policy is None else policy + 0.0
+        return Solution(mdp, frozen(V), frozen(Q), frozen(best), frozen(pi))
 
     @cached_property
     def values(self) -> dict[str, float | None]:
@@ -60,36 +59,48 @@ class Solution:
 
     @cached_property
     def start_value(self) -> float | None:
-        return _or_none(float(weighted_sum(self.mdp.start, self.V)) + 0.0)
+        return _or_none(float(tidy(weighted_sum(self.mdp.start, self.V))))
 
     @cached_property
     def best_starts(self) -> list[str]:
         starts = np.flatnonzero((self.mdp.start > 0) & ~np.isnan(self.V))
-        top = float(self.V[starts].max(initial=-np.inf))
-        slack = TIE_TOLERANCE * abs(top) if math.isfinite(top) else 0
-        return [self.mdp.states[s] for s in starts[self.V[starts] >= top - slack].tolist()]
+        V, margin = self.V[starts], slack(self.mdp, self.V[starts])
+        best = V + margin >= (V - margin).max(initial=-np.inf)
+        return [self.mdp.states[s] for s in starts[best].tolist()]
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """Which states have no finite value, and why."""
         reasons = (
-            (np.isneginf(self.V), "The value of {} is −∞: the agent can fall into an endless "
+            (np.isneginf(self.V), "The value is −∞ in {}: the agent can be caught in an endless "
              "loop that loses reward."),
-            (np.isposinf(self.V), "The value of {} is +∞: the agent can reach an endless loop "
+            (np.isposinf(self.V), "The value is +∞ in {}: the agent can reach an endless loop "
              "that gains reward."),
-            (np.isnan(self.V), "No value exists for {}: the rewards go on for ever, up and down, "
+            (np.isnan(self.V), "No value exists in {}: the rewards go on for ever, up and down, "
              "and their sum never settles. Try γ < 1."),
         )  # fmt: skip
-        return tuple(
-            reason.format(listing([self.mdp.states[s] for s in np.flatnonzero(where).tolist()]))
-            for where, reason in reasons
-            if where.any()
-        )
+        notes = []
+        for where, reason in reasons:
+            if names := [self.mdp.states[s] for s in np.flatnonzero(where).tolist()]:
+                notes.append(reason.format(f"state{'s' * (len(names) > 1)} {listing(names)}"))
+        return tuple(notes)
 
     def _named(self, pairs: Bools) -> list[tuple[str, str]]:
         mdp = self.mdp
         numbers = zip(mdp.pair_state[pairs].tolist(), mdp.pair_action[pairs].tolist(), strict=True)
         return [(mdp.states[s], mdp.actions[a]) for s, a in numbers]
+
+
+def _earning(mdp: MDP, V: Floats, Q: Floats, best: Bools) -> Ints:
+    """A greedy choice. At γ = 1, among tied actions, one that heads for where V is paid out."""
+    choice = argmax(mdp, np.where(np.isnan(Q), -np.inf, Q), best)
+    if mdp.gamma < 1:
+        return choice
+    route = toward(mdp, mdp.terminal, best)
+    rest = resting(mdp, best & ((route < 0) & (V == 0))[mdp.pair_state])
+    if (rest >= 0).any():
+        route = toward(mdp, mdp.terminal | (rest >= 0), best)
+    return np.select([rest >= 0, route >= 0], [rest, route], choice)
 
 
 def _or_none(value: float) -> float | None:

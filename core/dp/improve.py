@@ -1,0 +1,56 @@
+"""Policy iteration with exact evaluation, sped up by sweeps between the evaluations."""
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.dp.bellman import ROUND_OFF, argmax, as_policy, expected, rewards
+from core.dp.chain import Chain
+from core.dp.sweeps import RISE, is_large, look_ahead
+from core.mdp import MDP
+
+
+def improve(mdp: MDP, choice: Ints, allowed: Bools) -> tuple[Floats, Ints]:
+    """The best values and choice among the allowed pairs, from a choice that always finishes.
+
+    A state whose choice is −1 stops, with the value 0, until it finds something better. If
+    improving closes a loop that gains, the search ends there: V is +∞ in the states it traps.
+    """
+    reward = np.where(allowed, rewards(mdp)[0], -np.inf)
+    V, rest = Chain.of(mdp, as_policy(mdp, choice)).finite_values()
+    sweeps, patience = (200, 2) if is_large(mdp) else (30, 12)
+    record, stalls = V, 0
+    # Round-off can swap tied actions for ever, so only a few steps in a row may gain nothing.
+    while stalls <= patience:
+        better = _greedy(mdp, V, rest, choice, allowed)
+        if (better == choice).all():
+            break
+        if not stalls and ((ahead := look_ahead(mdp, reward, V, choice, sweeps)) != choice).any():
+            better, sweeps = ahead, min(2 * sweeps, 1000)
+        chain = Chain.of(mdp, as_policy(mdp, better))
+        if chain.endless.any():
+            if (gaining := chain.endless & np.isposinf(chain.values())).any():
+                return np.where(gaining, np.inf, V), better
+            better = np.where(chain.endless, choice, better)  # round-off closed that loop
+            chain = Chain.of(mdp, as_policy(mdp, better))
+        (V, rest), choice = chain.finite_values(), better
+        stalls = 0 if (V - record > RISE * np.abs(V)).any() else stalls + 1
+        record = np.maximum(record, V)
+    return V, choice
+
+
+def _greedy(mdp: MDP, V: Floats, rest: Floats, choice: Ints, allowed: Bools) -> Ints:
+    """Switch wherever Q(s, a) − V(s) is above its own round-off.
+
+    The advantage is summed from differences of values. A gain of 1e-12 a step then still shows
+    beside values of any size, and over 1e12 steps it matters.
+    """
+    reward, size = rewards(mdp)
+    here, there = mdp.pair_state[mdp.outcome_pair], mdp.next_state
+    rise = mdp.gamma * ((V[there] - V[here]) + (rest[there] - rest[here]))
+    fading = (1 - mdp.gamma) * V[mdp.pair_state]
+    advantage = reward + expected(mdp, rise) - fading
+    noise = 4 * ROUND_OFF * (size + expected(mdp, np.abs(rise)) + np.abs(fading))
+    clear = allowed & (advantage > noise)
+    clear[choice[choice >= 0]] = False
+    better = argmax(mdp, advantage, clear)
+    return np.where(better >= 0, better, choice)

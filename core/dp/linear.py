@@ -1,0 +1,193 @@
+"""Solve x = b + P x, where P holds the chances of moving and every state can get out in the end.
+
+Plain elimination finds the chance of leaving a loop as 1 − (the chance of staying), which is all
+round-off when the way out is narrow. So each state's `leak`, its chance of getting out at once, is
+carried separately, and the diagonal is always a sum: leak + the chances of moving elsewhere
+(the idea of Grassmann, Taksar and Heyman). LU is used only where it shows itself to be safe.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints, offsets
+from core.dp.graph import row_entries
+from core.errors import InputError
+
+Solver = Callable[[Floats, bool], Floats]  # (b, whether to use P's transpose) → x
+
+SMALL = 100  # states that are quickest to solve as one dense matrix
+DENSE = 600  # states that are quicker to solve so than to import SciPy for
+CROWDED = 0.05  # the share of entries from which a matrix is better kept dense
+SAFE_MOVES = 1e11  # LU loses a digit for each digit of the mean number of moves before getting out
+
+
+class Moves(NamedTuple):
+    """The entries of a sparse matrix, sorted by source."""
+
+    source: Ints
+    target: Ints
+    p: Floats
+
+    def only(self, kept: Bools) -> "Moves":
+        index = np.flatnonzero(kept)
+        return Moves(self.source[index], self.target[index], self.p[index])
+
+    def times(self, x: Floats, transposed: bool = False) -> Floats:
+        rows, columns = (self.target, self.source) if transposed else (self.source, self.target)
+        return self.sums(self.p * x[columns], len(x), rows)
+
+    def sums(self, values: Floats, n: int, rows: Ints | None = None) -> Floats:
+        total = np.bincount(self.source if rows is None else rows, values, n)
+        return total.astype(np.float64, copy=False)  # it holds integers if there are no entries
+
+
+@np.errstate(all="ignore")  # an overflow is caught in the solution
+def factorize(moves: Moves, leak: Floats) -> Solver:
+    """Prepare to solve for any b. No move may lead from a state to itself."""
+    rounds: list[_Round] = []
+    tried_lu = False
+    while True:
+        n = len(leak)
+        if n <= SMALL or len(moves.p) > CROWDED * n * n:
+            core = _dense(moves, leak)
+            break
+        step = _Round(moves, leak)
+        if step.fills and not tried_lu:
+            tried_lu = True
+            lu = _dense(moves, leak) if n <= DENSE else _sparse(moves, leak)
+            if lu is not None:
+                core = lu
+                break
+        moves, leak = step.eliminate(moves, leak)
+        rounds.append(step)
+
+    @np.errstate(all="ignore")
+    def solve(b: Floats, transposed: bool) -> Floats:
+        parts = []
+        for step in rounds:
+            parts.append(b * step.stay)
+            passed_on = (step.out if transposed else step.into).times(parts[-1], transposed)
+            b = (b + passed_on)[step.kept]
+        x = core(b, transposed)
+        for step in reversed(rounds):
+            known = np.zeros(len(step.stay))
+            known[step.kept] = x
+            onward = (step.into if transposed else step.out).times(known, transposed)
+            x = known + parts.pop() + onward * step.stay
+        if not np.abs(x).max() < 1e305:
+            raise InputError(
+                "Episodes here last so long that the values are too large to compute (beyond "
+                "10^300). Try γ < 1."
+            )
+        return x
+
+    return solve
+
+
+class _Round:
+    """Takes out many states at once, no two of them neighbours, and reroutes the moves."""
+
+    def __init__(self, moves: Moves, leak: Floats) -> None:
+        n = len(leak)
+        self.outs, ins = (np.bincount(ends, minlength=n) for ends in moves[:2])
+        growth = ins * self.outs - ins - self.outs
+        rank = (growth << 24) + (np.arange(n) * 10_368_889 & 0xFFFFFF)  # ties are scattered
+        self.gone = np.ones(n, dtype=bool)
+        later = rank[moves.source] > rank[moves.target]
+        self.gone[np.where(later, moves.source, moves.target)] = False
+        cheap = self.gone & (growth <= 0)  # taking these out adds no moves
+        self.fills = cheap.sum() < n / 10
+        if not self.fills:
+            self.gone = cheap
+
+    def eliminate(self, moves: Moves, leak: Floats) -> tuple[Moves, Floats]:
+        n, gone = len(leak), self.gone
+        leaving, entering = gone[moves.source], gone[moves.target]
+        out, into, rest = (moves.only(x) for x in (leaving, entering, ~(leaving | entering)))
+        self.out, self.into, self.kept = out, into, np.flatnonzero(~gone)
+        self.stay = gone / (leak + moves.sums(moves.p, n))  # mean length of a visit
+        onward, counts = row_entries(offsets(self.outs * gone), into.target)
+        p = (into.p * self.stay[into.target]).repeat(counts) * out.p[onward]
+        bypass = Moves(into.source.repeat(counts), out.target[onward], p)
+        bypass = bypass.only(bypass.source != bypass.target)
+        source, target, p = (np.concatenate(both) for both in zip(rest, bypass, strict=True))
+        number = (~gone).cumsum() - 1
+        leak = leak + into.times(leak * self.stay)
+        return _merged(number[source], number[target], p), leak[self.kept]
+
+
+def _merged(source: Ints, target: Ints, p: Floats) -> Moves:
+    """Moves in order, with those between the same two states added up."""
+    key = source << 32 | target
+    order = np.argsort(key, kind="stable")
+    key = key[order]
+    starts = np.flatnonzero(np.diff(key, prepend=-1))
+    if len(starts) == len(key):
+        return Moves(key >> 32, key & 0xFFFFFFFF, p[order])
+    return Moves(key[starts] >> 32, key[starts] & 0xFFFFFFFF, np.add.reduceat(p[order], starts))
+
+
+def _dense(moves: Moves, leak: Floats) -> Solver:
+    n = len(leak)
+    P = moves.sums(moves.p, n * n, moves.source * n + moves.target).reshape(n, n)
+    visits = _inverse(P, leak)
+    return lambda b, transposed: b @ visits if transposed else visits @ b
+
+
+def _inverse(P: Floats, leak: Floats) -> Floats:
+    """The mean visits to each state from each state. P's diagonal is overwritten."""
+    n = len(leak)
+    np.fill_diagonal(P, 0)
+    outflow = leak + P.sum(axis=1)
+    if n <= 1:
+        return np.diag(1 / outflow)
+    # Transposed and slightly tilted, the diagonal is the largest entry of every column. LAPACK
+    # then swaps no rows, so the round-off of a large value never spills into a small one.
+    tilt = 1 - 1e-7 * np.arange(n)
+    try:
+        jumps = np.linalg.inv(((np.eye(n) - P / outflow[:, None]) * tilt).T).T * tilt[:, None]
+        if np.abs(jumps).sum(axis=1).max() < 1e4:
+            visits: Floats = jumps / outflow
+            return visits
+    except np.linalg.LinAlgError:
+        pass
+    # Too close to an endless loop: take out one half of the states, by sums and products alone.
+    a, b = slice(n // 2), slice(n // 2, n)
+    A = _inverse(P[a, a], leak[a] + P[a, b].sum(axis=1))
+    over, back = A @ P[a, b], P[b, a] @ A
+    B = _inverse(P[b, b] + P[b, a] @ over, leak[b] + back @ leak[a])
+    return np.block([[A + over @ B @ back, over @ B], [B @ back, B]])
+
+
+def _sparse(moves: Moves, leak: Floats) -> Solver | None:
+    """SciPy's solver, or None if the system is too close to an endless loop for it."""
+    from scipy.sparse import csr_array, eye_array
+    from scipy.sparse.linalg import bicgstab, splu
+
+    n = len(leak)
+    outflow = leak + moves.sums(moves.p, n)
+    P = csr_array((moves.p / outflow[moves.source], (moves.source, moves.target)), shape=(n, n))
+    A = eye_array(n, format="csr") - P
+
+    def iterate(b: Floats, transposed: bool) -> Floats:
+        size = np.abs(b).max() or 1.0
+        x, _ = bicgstab(A.T if transposed else A, b / size, rtol=1e-13, maxiter=500)
+        return np.asarray(x * size)
+
+    # Where moves jump all over the world, LU would fill the whole matrix, but iteration is quick.
+    tangled = n > 2000 and np.abs(moves.source - moves.target).mean() > n / 10
+    probe = 1 + np.arange(n) % 7.0
+    solve: Solver = iterate
+    if not (tangled and np.abs(A @ iterate(probe, False) - probe).max() < 1e-6):
+        try:
+            lu = splu(A.T, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=4)
+        except RuntimeError:  # singular, as far as floating point can tell
+            return None
+        solve = lambda b, transposed: lu.solve(b, "N" if transposed else "T")  # noqa: E731
+    if not np.abs(solve(np.ones(n), False)).max() < SAFE_MOVES:
+        return None
+    return lambda b, transposed: (
+        solve(b, True) / outflow if transposed else solve(b / outflow, False)
+    )

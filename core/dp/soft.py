@@ -1,0 +1,49 @@
+"""The best ε-soft policy is the optimal policy of a world in which exploring is built in."""
+
+import numpy as np
+
+from core.arrays import Floats, offsets
+from core.dp.bellman import as_policy
+from core.dp.optimal import optimum
+from core.mdp import MDP
+from core.policy import random_policy
+
+
+def best_soft_policy(mdp: MDP, epsilon: float) -> Floats:
+    choice = optimum(_exploring(mdp, epsilon))[1][: mdp.n_states]
+    return (1 - epsilon) * as_policy(mdp, choice) + epsilon * random_policy(mdp)
+
+
+def _exploring(mdp: MDP, epsilon: float) -> MDP:
+    """The world's own states come first, with the same pairs: there the agent chooses freely.
+
+    But each move lands in a second copy of the states, where with chance ε the agent moves at
+    random, and otherwise passes to the first copy. Passing takes no time, so it must not be
+    discounted: the new world has γ = 1, and each real move ends it with chance 1 − γ.
+    """
+    n, end = mdp.n_states, 2 * mdp.n_states
+    live = np.flatnonzero(~mdp.terminal)
+    gate = mdp.n_pairs + (~mdp.terminal).cumsum() - 1  # the one pair of each state's second copy
+    at_random = epsilon * random_policy(mdp)[mdp.outcome_pair] * mdp.probability
+    parts = [(gate[live], np.full(len(live), 1 - epsilon), live, np.zeros(len(live)))]
+    for pair, p in (
+        (mdp.outcome_pair, mdp.probability),
+        (gate[mdp.pair_state[mdp.outcome_pair]], at_random),
+    ):
+        parts.append((pair, p * mdp.gamma, n + mdp.next_state, mdp.reward))
+        parts.append((pair, p * (1 - mdp.gamma), np.full(len(p), end), mdp.reward))
+    pair, p, next_state, reward = (np.concatenate(column) for column in zip(*parts, strict=True))
+    order = np.flatnonzero(p > 0)
+    order = order[np.argsort(pair[order], kind="stable")]
+    return MDP(
+        states=(),
+        actions=(),
+        first_pair=offsets(np.concatenate([mdp.n_actions, ~mdp.terminal, [0]])),
+        pair_action=np.zeros(mdp.n_pairs + len(live), dtype=np.int64),
+        first_outcome=offsets(np.bincount(pair[order])),
+        probability=p[order],
+        next_state=next_state[order],
+        reward=reward[order],
+        start=np.zeros(end + 1),
+        gamma=1.0,
+    )

@@ -1,0 +1,71 @@
+"""Value-iteration sweeps, which carry news across a world far more cheaply than linear solves.
+
+A state's choice changes only when its value really moves. Starting from the values of a policy
+that finishes, that never swaps a way out for a tied action that walks into a wall.
+"""
+
+import numpy as np
+
+from core.arrays import Floats, Ints, indices
+from core.dp.bellman import argmax, expected
+from core.dp.graph import Graph
+from core.dp.routes import edges
+from core.mdp import MDP
+
+LARGE = 50_000  # outcomes, from which compiled sweeps repay the wait for Numba
+RISE = 1e-13  # the least relative gain that is surely not round-off
+
+
+def is_large(mdp: MDP) -> bool:
+    return len(mdp.next_state) > LARGE
+
+
+def look_ahead(mdp: MDP, reward: Floats, V: Floats, choice: Ints, sweeps: int) -> Ints:
+    """A choice at least as good as the one whose values are V."""
+    V, choice = V.copy(), choice.copy()
+    if is_large(mdp) or sweeps * len(mdp.next_state) > 400 * LARGE:
+        sweep_in_place(mdp, reward, V, choice, sweeps, RISE, may_fall=False)
+        return choice
+    Q_at_last_rise = np.full(mdp.n_pairs, -np.inf)
+    live = np.flatnonzero(~mdp.terminal)
+    first, n_actions, size = mdp.first_pair[live], mdp.n_actions[live], np.abs(reward)
+    size[np.isinf(size)] = 0
+    for _ in range(sweeps):
+        Q = reward + mdp.gamma * expected(mdp, V[mdp.next_state])
+        Q -= RISE * (np.abs(Q) + size)
+        best = np.maximum.reduceat(Q, first)
+        rose = best > V[live]
+        if not rose.any():
+            break
+        V[live[rose]] = best[rose]
+        np.copyto(Q_at_last_rise, Q, where=rose.repeat(n_actions))
+    better = argmax(mdp, Q_at_last_rise, Q_at_last_rise > -np.inf)
+    return np.where(better >= 0, better, choice)
+
+
+def sweep_in_place(
+    mdp: MDP, reward: Floats, V: Floats, choice: Ints, sweeps: int, tolerance: float, may_fall: bool
+) -> bool:
+    """Change V and the choice. True if a whole sweep found every state within the tolerance."""
+    from core.dp.kernel import sweep
+
+    rows = map(indices, (mdp.first_pair, mdp.first_outcome, mdp.next_state))
+    table = (*rows, mdp.gamma * mdp.probability, reward.copy())
+
+    def settles(order: Ints, count: int) -> bool:
+        order = order[~mdp.terminal[order]]
+        both_ways = indices(order), indices(order[::-1])
+        return any(
+            sweep(both_ways[i % 2], *table, V, choice, tolerance, may_fall) == 0
+            for i in range(count)
+        )
+
+    backward = np.arange(mdp.n_states)[::-1]
+    if settles(backward, sweeps):
+        return True
+    # News travels far in one sweep only along the order of the sweep. The states' own order has
+    # not served, so go outward from the states that are still moving.
+    before = V.copy()
+    settles(backward, 1)
+    distance = Graph(mdp.n_states, *edges(mdp, reward > -np.inf)).depths(np.not_equal(V, before))
+    return settles(np.argsort(distance, kind="stable"), 10)
