@@ -39,7 +39,7 @@ class Names:
 
     def meant(self, cell: str) -> str:
         """The name as it is written, or else the one name that is the same number."""
-        name = from_cell(cell.strip())
+        name = from_cell(cell)
         if name in self._names:
             return name
         same = {other for number in numbers(name) for other in self._by_number.get(number, ())}
@@ -58,27 +58,31 @@ class Cells:
     """Finds the outcome that a row describes."""
 
     def __init__(self, world: World) -> None:
-        self.mdp, self.time = world.mdp, world.time
+        self.world = world
         states, actions = Names(world.base.states), Names(world.base.actions)
         self._state = cache(lambda cell, t: world.state_at(states.meant(cell), t))
         self._action = cache(actions.meant)
         self._numbers = cache(numbers)
 
-    def outcome(self, cells: Sequence[str], t: int) -> int:
-        """The outcome for (state, action, reward, next state). Bare names are at time t."""
-        mdp = self.mdp
-        for column, cell in zip(COLUMNS[1:], cells, strict=True):
-            if not cell.strip():
-                raise InputError(f"The column {column} is empty.")
-        state, action, reward, next_state = cells
+    def step(self, cells: Sequence[str], t: int) -> tuple[int, int, int, int, bool]:
+        """Read (state, action, reward, next state), taking a state without @T to be at time t.
+
+        Returns the outcome, s, s′, the time at s′, and whether s′ is terminal.
+        """
+        mdp, time = self.world.mdp, self.world.time
+        filled = [*map(str.strip, cells)]
+        if "" in filled:
+            raise InputError(f"The column {COLUMNS[1 + filled.index('')]} is empty.")
+        state, action, reward, next_state = filled
         s = self._state(state, t)
         if mdp.terminal[s]:
             raise InputError(f"The state {mdp.states[s]!r} is terminal, so no move starts there.")
         pair = mdp.pair_index(s, self._action(action))
-        outcomes = outcomes_to(mdp, s, pair, self._state(next_state, int(self.time[s]) + 1))
+        s2 = self._state(next_state, time.item(s) + 1 if self.world.horizon else 0)
+        outcomes = outcomes_to(mdp, s, pair, s2)
         found = {o for number in self._numbers(reward) for o in paying(mdp, outcomes, number)[:1]}
         if len(found) > 1:
             raise InputError(f"The reward {reward!r} can be read in two ways. Write it plainly.")
         if not found:
             raise wrong_reward(mdp, outcomes, reward)
-        return found.pop()
+        return found.pop(), s, s2, time.item(s2), mdp.terminal.item(s2)

@@ -5,6 +5,7 @@ import io
 import re
 from array import array
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from operator import itemgetter
 from os import PathLike
@@ -17,17 +18,21 @@ from core.options import plain
 from core.worlds.world import World
 
 _TITLE_LINES = 100  # the header is looked for among the first so many lines
+_BAD_QUOTE = "A cell here or above is huge, or does not end with the quote that it began with."
+_NEW_NUMBER = "A new episode needs a new number."
 
 
 def read_experience(world: World, path: str | PathLike[str]) -> Experience:
     """Read the columns episode, state, action, reward and next_state, one transition a row."""
     lines = chain.from_iterable(map(io.StringIO, _blocks(read_text(path))))
     header_line, separator, header = _find_header(path, lines)
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    # Strict, or a quote that is never closed would swallow the rows below it unnoticed.
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         experience = _read_rows(world, header, rows)
     except (InputError, csv.Error) as error:
-        raise InputError(f"{path}, line {header_line + rows.line_num}: {error}") from None
+        cause = error if isinstance(error, InputError) else _BAD_QUOTE
+        raise InputError(f"{path}, line {header_line + rows.line_num}: {cause}") from None
     if not len(experience.pair):
         raise InputError(f"{path} has no transitions below its header.")
     return experience
@@ -57,7 +62,7 @@ def _find_header(path: str | PathLike[str], lines: Iterator[str]) -> tuple[int, 
             lacks = [column for column in COLUMNS if column not in header]
             if not lacks:
                 if twice := [column for column in COLUMNS if header.count(column) > 1]:
-                    raise InputError(f"{path}, line {number}: two columns are named {twice[0]}.")
+                    raise InputError(f"{path}, line {number}: Two columns are named {twice[0]}.")
                 return number, separator, header
             missing = min(missing, lacks, key=len)
     lack = "no header" if len(missing) == len(COLUMNS) else f"no column for {listing(missing)}"
@@ -65,50 +70,41 @@ def _find_header(path: str | PathLike[str], lines: Iterator[str]) -> tuple[int, 
 
 
 def _read_rows(world: World, header: list[str], rows: Iterator[list[str]]) -> Experience:
-    mdp, cells, width = world.mdp, Cells(world), len(header)
     episode_column, *others = (header.index(column) for column in COLUMNS)
-    move_of = itemgetter(*others)
+    move_of, width = itemgetter(*others), len(header)
     # A long file says the same few things many times, so each is worked out only once.
-    known: dict[tuple[object, int], tuple[int, int, int, int]] = {}
-    outcomes, ends = array("q"), array("q")
-    seen: set[object] = set()
-    label = episode = None  # the current episode, as it was written and as it was meant
-    here, t = -1, 0
+    step_of = lru_cache(maxsize=2**14)(Cells(world).step)
+    outcomes, starts = array("q"), array("q")
+    episodes = _Episodes()
+    label = None  # the episode cell of the row above
+    here, t, ended = -1, 0, False
     for row in rows:
         if len(row) != width:
             row = _fit(row, width)
-        move = move_of(row)
-        if (written := row[episode_column]) != label or (move, t) not in known:
-            if not "".join((written, *move)).strip():
-                continue
-            if move[0] and not written.isdecimal() and [_heading(c) for c in row] == header:
-                seen, label, episode = set(), None, None  # two files, joined end to end
-                continue
-            if written != label and (meant := _episode(written, episode)) != episode:
-                if meant in seen:
-                    raise InputError(
-                        f"Episode {written[:40]!r} goes on after another has begun. "
-                        "Keep the rows of an episode together, in order."
-                    )
-                seen.add(meant)
-                if outcomes:
-                    ends.append(len(outcomes))
-                episode, here, t = meant, -1, 0
+        move, written = move_of(row), row[episode_column]
+        if not (move[0].strip() or "".join((written, *move)).strip()):
+            continue
+        if written != label:
             label = written
-            if here >= 0 and mdp.terminal[here]:
-                raise _broken(world, here)
-            if (move, t) not in known:
-                o = cells.outcome(move, t)
-                s, s2 = int(mdp.pair_state[mdp.outcome_pair[o]]), int(mdp.next_state[o])
-                known[move, t] = o, s, s2, int(world.time[s2])
-        o, s, s2, t = known[move, t]
-        if s != here >= 0:
-            raise _broken(world, here, s)
+            if not written.isdecimal() and [_heading(cell) for cell in row] == header:
+                episodes, label = _Episodes(), None  # two files, joined end to end
+                continue
+            if episodes.begins(written):
+                starts.append(len(outcomes))
+                here, t, ended = -1, 0, False
+        if ended:
+            raise InputError(f"The episode has ended in {world.mdp.states[here]!r}. {_NEW_NUMBER}")
+        o, s, s2, t, ended = step_of(move, t)
+        if here not in (s, -1):
+            names = world.mdp.states
+            raise InputError(
+                f"This move starts in {names[s]!r}, but the one before ended in {names[here]!r}. "
+                + _NEW_NUMBER
+            )
         outcomes.append(o)
         here = s2
-    if outcomes:
-        ends.append(len(outcomes))
-    return from_outcomes(mdp, outcomes, ends)
+    starts.append(len(outcomes))
+    return from_outcomes(world.mdp, outcomes, starts[1:])
 
 
 def _fit(row: list[str], width: int) -> list[str]:
@@ -120,20 +116,25 @@ def _fit(row: list[str], width: int) -> list[str]:
     return (row + [""] * width)[:width]
 
 
-def _episode(cell: str, current: object) -> object:
-    """Which episode a cell names. An empty cell, as under a merged one, names the one above."""
-    text = cell.strip()
-    if not text and current is None:
-        raise InputError("The column episode is empty.")
-    if text.isdecimal():
-        return text
-    return re.sub(r"(?<=\d)[.,]00?$", "", text) or current  # 1.0 is 1
+class _Episodes:
+    """Follows the episode column. Any labels will do, as long as each episode keeps together."""
 
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+        self._current = ""
 
-def _broken(world: World, here: int, s: int | None = None) -> InputError:
-    names = world.mdp.states
-    if s is None or world.mdp.terminal[here]:
-        cause = f"The episode has already ended in {names[here]!r}"
-    else:
-        cause = f"This move starts in {names[s]!r}, but the one before ended in {names[here]!r}"
-    return InputError(f"{cause}. A new episode needs a new number.")
+    def begins(self, cell: str) -> bool:
+        """An empty cell, as under a merged one, goes on with the episode above."""
+        label = cell if cell.isdecimal() else re.sub(r"(?<=\d)[.,]00?$", "", cell.strip())  # 1.0
+        if not (label or self._current):
+            raise InputError("The column episode is empty.")
+        if label in ("", self._current):
+            return False
+        if label in self._seen:
+            raise InputError(
+                f"Episode {label[:40]!r} goes on after another has begun. "
+                "Keep the rows of an episode together, in order."
+            )
+        self._seen.add(label)
+        self._current = label
+        return True

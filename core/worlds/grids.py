@@ -97,6 +97,15 @@ def map_world(
     terminal = marked(grid, [mark for mark, kind in kinds.items() if kind.terminal])
     if terminal.all():
         raise InputError("The map has no cell to move from.")
+    table = slipping(terminal, *_moves(grid, step_reward), slip)
+    for i, to in enumerate(grid.jumps.values(), 1):
+        landing = marked(grid, to)
+        table = _jump(table, -i, np.flatnonzero(landing if landing.any() else ~terminal))
+    return grid_mdp(grid, table, terminal, gamma), grid
+
+
+def _moves(grid: Grid, step_reward: float) -> tuple[Ints, Floats]:
+    """[state, move]: the cell that it enters, and its reward."""
     pays = np.full(grid.cells.shape, float(step_reward))
     for mark, reward in grid.rewards.items():
         pays[grid.marks == mark] = reward
@@ -105,12 +114,7 @@ def map_world(
     for i, mark in enumerate(grid.jumps, 1):
         numbers[grid.marks == mark] = -i
     row, column, blocked = targets(grid)
-    paid = np.where(blocked, step_reward, pays[row, column])
-    table = slipping(terminal, numbers[row, column], paid, slip)
-    for i, to in enumerate(grid.jumps.values(), 1):
-        landing = marked(grid, to)
-        table = _jump(table, -i, np.flatnonzero(landing if landing.any() else ~terminal))
-    return grid_mdp(grid, table, terminal, gamma), grid
+    return numbers[row, column], np.where(blocked, step_reward, pays[row, column])
 
 
 def _jump(table: Columns, number: int, landings: Ints) -> Columns:

@@ -13,6 +13,8 @@ from core.worlds.files.schema import Amount, Builder, CellKind, WorldFile, check
 from core.worlds.grids import FLOOR, SLIP, Cell, map_world, step_reward_of
 from core.worlds.layouts import START, WALL, Grid
 
+_KINDS_OF_CELL = 200  # each takes a pass over the whole map
+
 
 def read_map(file: WorldFile, parameters: Parameters, gamma: float) -> Builder:
     grid = file.grid
@@ -28,6 +30,7 @@ def read_map(file: WorldFile, parameters: Parameters, gamma: float) -> Builder:
     with at("grid"):
         slip = _setting(SLIP, grid.slip, parameters)
         step_reward = _setting(step_reward_of(0.0), grid.step_reward, parameters)
+        limits.check("kinds of cell", len(grid.cells), _KINDS_OF_CELL)
         kinds = {}
         for mark, given in grid.cells.items():
             with at(f"cells: {mark!r:.60}"):
@@ -101,7 +104,7 @@ def _rows(drawn: str | list[str], known: set[str]) -> list[str]:
             fix = f"Write {FLOOR} for floor" if row[c].isspace() else "Define it under [grid.cells]"
             raise InputError(
                 f"Unknown character {row[c]!r} in cell {r},{c} (row {r + 1} from the top). "
-                f"{fix}; so far the map knows {listing(sorted(known))}"
+                f"{fix}; so far the map knows {listing([repr(mark) for mark in sorted(known)])}."
             )
         if len(row) != len(rows[0]):
             raise InputError(

@@ -17,7 +17,7 @@ Builder = Callable[[Mapping[str, float]], tuple[MDP, Layout]]
 
 # What a terminal would obey, or what would turn the rest of a line around.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_LONGEST_NAME = 1000
+_LONGEST_NAME = 200
 
 
 class Transition(Struct):
