@@ -79,6 +79,7 @@ def _hint(text: str, message: str) -> str:
     line = text.split("\n")[int(number[1]) - 1][:1000] if number else ""
     for pattern, hint in (
         (r"[“”‘’]", ' Use straight quotes (") in place of curly ones.'),
+        (r"\u00a0", " Retype the spaces on that line: one is a no-break space."),
         (r"[　＝，｛｝［］＂]", " Spaces and punctuation outside quotes must be half-width."),
         (r"=\s*-?\d+,\d", " Write decimals with a point: 0.5."),
         (r"=\s*-?\d+\s*/\s*\d", ' Put a fraction in quotes: "1/3".'),

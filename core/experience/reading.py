@@ -117,7 +117,7 @@ def _fit(row: list[str], width: int) -> list[str]:
 
 
 class _Episodes:
-    """Follows the episode column. Any labels will do, as long as each episode keeps together."""
+    """Follows the episode column. Numbers or words will do, if each episode keeps together."""
 
     def __init__(self) -> None:
         self._seen: set[str] = set()
@@ -125,7 +125,9 @@ class _Episodes:
 
     def begins(self, cell: str) -> bool:
         """An empty cell, as under a merged one, goes on with the episode above."""
-        label = cell if cell.isdecimal() else re.sub(r"(?<=\d)[.,]00?$", "", cell.strip())  # 1.0
+        label = cell
+        if not (cell.isascii() and cell.isdecimal()):
+            label = re.sub(r"(?<=\d)[.,]00?$", "", plain(cell))  # 1.0 is 1
         if not (label or self._current):
             raise InputError("The column episode is empty.")
         if label in ("", self._current):
@@ -134,6 +136,11 @@ class _Episodes:
             raise InputError(
                 f"Episode {label[:40]!r} goes on after another has begun. "
                 "Keep the rows of an episode together, in order."
+            )
+        if self._current and label[0].isdecimal() != self._current[0].isdecimal():  # say, #REF!
+            raise InputError(
+                f"Episode {label[:40]!r} follows episode {self._current[:40]!r}. "
+                "Label them all with numbers, or all with words."
             )
         self._seen.add(label)
         self._current = label

@@ -20,7 +20,7 @@ def read_blueprint(path: str) -> Blueprint:
         if (file.grid is None) == (file.transitions is None):
             raise InputError("A world needs either transitions or a [grid], and not both.")
         with at("name"):
-            name = checked_name(Path(path).stem if file.name is None else file.name)
+            name = checked_name(file.name or Path(path).stem)
         with at("about"):
             about = checked_name(" ".join(file.about.split()) or "A world from a file.")
         gamma = float(GAMMA.parse(file.gamma))

@@ -6,8 +6,9 @@ from functools import cache
 from math import fsum
 from typing import Any, NamedTuple
 
-from core.errors import InputError, unknown
+from core.errors import InputError, listing, unknown
 from core.mdp import MDP, SUM_TOLERANCE, Row
+from core.options import plain
 from core.toml_files import at
 from core.worlds.files.parameters import REST, Parameters, value_of
 from core.worlds.files.schema import (
@@ -34,22 +35,50 @@ class Entry(NamedTuple):
     reward: Amount
 
 
+class States:
+    """The states that a table defines. Letter case and width count only where they must."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = dict.fromkeys(names)
+        self._alike = defaultdict(list)
+        for name in self._names:
+            self._alike[plain(name).casefold()].append(name)
+
+    def meant(self, name: str) -> str:
+        alike = [name] if name in self._names else self._alike.get(plain(name).casefold(), [])
+        if len(alike) != 1:
+            raise unknown("state", name, self._names)
+        return alike[0]
+
+    def refuse_stray_twins(self, used: set[str]) -> None:
+        """A slip such as from = "Good" would quietly take an action away from good."""
+        for twins in self._alike.values():
+            if len(twins) > 1 and not used.issuperset(twins):
+                raise InputError(
+                    f"The states {listing([repr(name) for name in twins])} look like one. "
+                    "Spell them alike, or list each under states."
+                )
+
+
 def read_table(file: WorldFile, parameters: Parameters, gamma: float) -> Builder:
     with at("transitions"):
         entries = _entries(file.transitions or [], parameters)
     with at("terminal"):
         terminal = checked_names(file.terminal)
-    known = dict.fromkeys([*(entry.state for entry in entries), *terminal])
-    for i, entry in enumerate(entries, 1):
-        if entry.to not in known:
+    known = States([*(entry.state for entry in entries), *terminal])
+    for i, entry in enumerate(entries):
+        try:
+            entries[i] = entry._replace(to=known.meant(entry.to))
+        except InputError as error:
             raise InputError(
-                f"transitions: entry {i}: to: {unknown('state', entry.to, known)} "
+                f"transitions: entry {i + 1}: to: {error} "
                 "A state needs transitions of its own, or a place under terminal."
-            )
+            ) from None
     with at("start"):
-        start = _known_states(checked_names(file.start), known)
+        start = [known.meant(name) for name in checked_names(file.start)]
     with at("states"):
-        states = _known_states(checked_names(file.states), known)
+        states = [known.meant(name) for name in checked_names(file.states)]
+    known.refuse_stray_twins({*(entry.to for entry in entries), *start, *states})
     layout = Chain() if file.layout == "chain" else Layout()
 
     def build(values: Mapping[str, float]) -> tuple[MDP, Layout]:
@@ -91,13 +120,6 @@ def _entries(transitions: list[Transition], parameters: Parameters) -> list[Entr
         if count > 1:
             raise InputError(f'In state {state!r}, action {action!r} has "rest" more than once.')
     return entries
-
-
-def _known_states(names: list[str], known: Mapping[str, None]) -> list[str]:
-    for name in names:
-        if name not in known:
-            raise unknown("state", name, known)
-    return names
 
 
 def _rows(entries: list[Entry], values: Mapping[str, float]) -> Iterable[Row]:

@@ -83,6 +83,7 @@ def test_awkward_names_stay_text_and_read_back(read, world_of):
         lambda text: re.sub(r"\d+", r"\g<0>.0", text),
         lambda text: text.replace("\n2,1", "\n2.0,1").replace("-1", "(1)"),
         lambda text: text.replace("\n2,1", "\n,1"),
+        lambda text: text.replace("\n2,1", "\n２,１"),
         lambda text: text.replace("\n2,2", f"\n{HEADER}2,2").replace("\n2,", "\n1,"),
         each_line(lambda line: ",".join(line.split(",")[::-1])),
         each_line(
@@ -138,6 +139,7 @@ def test_an_episode_may_stop_short(read):
         (CLEAN.replace("2,2,", "1,2,"), "line 4: The episode has ended in 'goal'"),
         (CLEAN + "1,1,left,10,goal", "line 8: Episode '1' goes on after another"),
         (HEADER + "1,2,left,-1,1\n1,2,left,-1,1", "starts in '2', but the one before ended in '1'"),
+        (CLEAN.replace("\n2,2", "\n#REF!,2"), "line 4: Episode '#REF!' follows episode '1'"),
         (HEADER + "1,goal,left,-1,1", "is terminal"),
         (HEADER + ",2,left,-1,1", "The column episode is empty"),
         (HEADER + "1,2,left,-1,0,1", "6 cells under a header of 5"),

@@ -160,6 +160,9 @@ def test_a_map_can_use_parameters(load):
         lambda text: indent(text, "\t  "),
         lambda text: text.replace("gamma", "Gamma").replace("reward =", "REWARD ="),
         lambda text: text.replace("step_reward =", "step-reward =").replace('"rest"', '"Rest"'),
+        lambda text: text.replace('to = "good"', 'to = "GOOD"').replace(
+            't = "good"', 't = "ｇood"'
+        ),
         lambda text: text.replace("S...G", "Ｓ．．．Ｇ"),
         lambda text: text.replace(
             "#~~~#\nS...G\n.###.\n.mmm.", "# ~ ~ ~ #\nS . . . G\n. # # # .\n. m m m ."
@@ -197,6 +200,13 @@ def test_files_as_people_save_them(load, saved):
         (MACHINE, "gamma = 0.9", "format = 2\nnew = 1", "It is in format 2"),
         (MACHINE, "gamma = 0.9", "a = " + "[" * 5000, "nests too deeply"),
         (MACHINE, 'start = "good"', "start = “good”", "straight quotes"),
+        (
+            MACHINE,
+            '"worn", action = "fix"',
+            '"Worn", action = "fix"',
+            "'Worn' and 'worn' look like",
+        ),
+        (MACHINE, "gamma = 0.9", "gamma =\u00a00.9", "no-break space"),
         (MACHINE, 'start = "good"', 'start = "god"', "start: Unknown state 'god'"),
         (MACHINE, 'start = "good"', 'start = "scrap"', "cannot start in the terminal state"),
         (MACHINE, '["scrap"]', '["scrap", "worn"]', "A terminal state cannot have actions: 'worn'"),
