@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from core.mdp import MDP, SUM_TOLERANCE
 from core.options import plain
 
 Policy = str | Mapping[str, str] | Floats
+EQUALS = re.compile(r"[=＝]\s*")
+GAP = re.compile(r"[\s,;，；、]+")
 HOW = 'Write random, optimal, an action\'s name, or STATE=ACTION entries such as "1=right 2=left".'
 
 
@@ -36,7 +39,7 @@ def parse_policy(mdp: MDP, policy: Policy) -> Floats:
     States that are left out, or that lack the action, act at random.
     """
     if isinstance(policy, Mapping):
-        return _from_entries(mdp, [(str(s), str(a)) for s, a in policy.items()])
+        return _from_entries(mdp, policy)
     if not isinstance(policy, str):
         return _from_array(mdp, policy)
     if _fold(policy) == "random":
@@ -46,8 +49,8 @@ def parse_policy(mdp: MDP, policy: Policy) -> Floats:
 
         return solve(mdp).pi
     actions = _Names("policy", mdp.actions)
-    if "=" in plain(policy) and not actions.matches(policy):
-        return _from_entries(mdp, list(_split(mdp, policy)))
+    if EQUALS.search(policy) and not actions.matches(policy):
+        return _from_entries(mdp, policy)
     if not actions.matches(policy):
         if not policy.strip():
             raise InputError(f"The policy is empty. {HOW}")
@@ -96,32 +99,40 @@ class _Names:
         return self.exact[matches[0]]
 
 
-def _split(mdp: MDP, text: str) -> Iterator[tuple[str, str]]:
-    """The entries of "0,0=up, 0,1=left". Names may hold commas and spaces themselves, so what
-    stands between two = signs is cut where it leaves a known action and a known state."""
-    states, actions = _Names("state", mdp.states, timed=True), _Names("action", mdp.actions)
-    longest = 2 * max(map(len, mdp.actions)) + 20
-    state, *middle, last = re.split("[=＝]", text)
-    gap = r"[\s,;，；、]+"
-    state = state if states.matches(state) else re.sub(f"^{gap}", "", state)
-    for piece in middle:
-        piece = piece.lstrip()
-        cuts = [(piece[: m.start()], piece[m.end() :]) for m in re.finditer(gap, piece[:longest])]
-        if not cuts:
-            raise InputError(f"Cannot read the policy near {piece[:40]!r}. {HOW}")
-        action, following = max(
-            cuts, key=lambda cut: bool(actions.matches(cut[0])) + bool(states.matches(cut[1]))
+def _split(text: str, states: _Names, actions: _Names) -> Iterator[tuple[str, str]]:
+    """The entries of "0,0=up, 0,1=left". Names may themselves hold commas, spaces and = signs,
+    so each cut goes where it leaves known names on both sides."""
+    most_gaps = max(len(GAP.findall(name)) for name in actions.names) + 3
+
+    def state_at(start: int) -> tuple[str, int] | None:
+        """A state and where its action begins. If no known state fits, the text before =."""
+        signs = islice(EQUALS.finditer(text, start), 8)
+        found = [(text[start : sign.start()], sign.end()) for sign in signs]
+        return max(found, key=lambda entry: bool(states.matches(entry[0])), default=None)
+
+    def fit(cut: re.Match[str]) -> tuple[bool, bool]:
+        following = state_at(cut.end())
+        return bool(actions.matches(text[begin : cut.start()])), (
+            bool(states.matches(following[0])) if following else cut.end() == len(text)
         )
-        yield state, action
-        state = following
-    yield state, last if actions.matches(last) else last.rstrip(" \t\r\n　,;，；、")
+
+    text += ";"
+    position = gap.end() if (gap := GAP.match(text)) else 0
+    while position < len(text):
+        if not (entry := state_at(position)):
+            raise InputError(f"Cannot read the policy at {text[position:][:-1][:40]!r}. {HOW}")
+        state, begin = entry
+        cut = max(islice(GAP.finditer(text, begin), most_gaps), key=fit, default=None)
+        yield state, text[begin : cut.start() if cut else -1]
+        position = cut.end() if cut else len(text)
 
 
-def _from_entries(mdp: MDP, entries: list[tuple[str, str]]) -> Floats:
+def _from_entries(mdp: MDP, policy: str | Mapping[str, str]) -> Floats:
     states, actions = _Names("state", mdp.states, timed=True), _Names("action", mdp.actions)
+    entries = _split(policy, states, actions) if isinstance(policy, str) else policy.items()
     chosen = np.full(mdp.n_states, -1)
     given: dict[tuple[int, int], int] = {}
-    found = [(states.find(state), state.strip(), action) for state, action in entries]
+    found = [(states.find(str(s)), str(s).strip(), str(a)) for s, a in entries]
     for where, state, action in sorted(found, key=lambda entry: -len(entry[0])):  # STATE@T wins
         offered = {int(mdp.pair_action[a]) for s in where for a in mdp.pairs(s)}
         if not offered:

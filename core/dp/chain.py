@@ -127,7 +127,7 @@ class Chain:
     def _loop_sums(self, values: Floats | Bools) -> Floats:
         """Sums over each loop, to be indexed by `_loop`. The last, for states in no loop, is 0."""
         inside = np.flatnonzero(self._loop >= 0)
-        return self.moves.sums(values[inside] * 1.0, len(values) + 1, self._loop[inside])
+        return self.moves.sums(values[inside].astype(float), len(values) + 1, self._loop[inside])
 
     def _loop_kinds(self) -> tuple[Bools, Bools, Bools]:
         """The states of loops that lose, that gain, and whose rewards have a mean of zero."""
@@ -149,12 +149,12 @@ class Chain:
         loops = self._stopped(~inside)
         # Count the visits in one trip from a home state and back. A trip from a rarely visited
         # home could be too long to compute with, so a slightly leaky chain finds a busy one.
-        busy = replace(loops, leak=loops.leak + 1e-8)._solve(inside * 1.0, True)
+        busy = replace(loops, leak=loops.leak + 1e-8)._solve(inside.astype(float), True)
         order = np.flatnonzero(inside)
         order = order[np.lexsort((-busy[order], self._loop[order]))]
         home = np.zeros(len(inside), dtype=bool)
         home[order[np.diff(self._loop[order], prepend=-1) > 0]] = True
-        trip = loops._stopped(home)._solve(loops.moves.times(home * 1.0, True), True)
+        trip = loops._stopped(home)._solve(loops.moves.times(home.astype(float), True), True)
         trip[home] = 1
         shares: Floats = trip / np.where(inside, self._loop_sums(trip)[self._loop], np.inf)
         return shares

@@ -17,9 +17,12 @@ def improve(mdp: MDP, choice: Ints, allowed: Bools) -> tuple[Floats, Ints]:
     """
     reward = np.where(allowed, rewards(mdp)[0], -np.inf)
     V, rest = Chain.of(mdp, as_policy(mdp, choice)).finite_values()
-    sweeps, patience = (200, 2) if is_large(mdp) else (30, 12)
+    sweeps = 200 if is_large(mdp) else 30
+    # Round-off can swap tied actions for ever, so steps that gain nothing must end the search.
+    # But where chances are tiny, a few such steps together can open the way to a large gain.
+    delicate = mdp.probability.min() < 1e-6 or 0 < 1 - mdp.gamma < 1e-6
+    patience = 12 if delicate else 1
     record, stalls = V, 0
-    # Round-off can swap tied actions for ever, so only a few steps in a row may gain nothing.
     while stalls <= patience:
         better = _greedy(mdp, V, rest, choice, allowed)
         if (better == choice).all():

@@ -7,7 +7,7 @@ carried separately, and the diagonal is always a sum: leak + the chances of movi
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -170,8 +170,11 @@ def _sparse(moves: Moves, leak: Floats) -> Solver | None:
     outflow = leak + moves.sums(moves.p, n)
     P = csr_array((moves.p / outflow[moves.source], (moves.source, moves.target)), shape=(n, n))
     A = eye_array(n, format="csr") - P
+    lu: Any = None
 
-    def iterate(b: Floats, transposed: bool) -> Floats:
+    def solve(b: Floats, transposed: bool) -> Floats:
+        if lu is not None:
+            return np.asarray(lu.solve(b, trans="N" if transposed else "T"))
         size = np.abs(b).max() or 1.0
         x, _ = bicgstab(A.T if transposed else A, b / size, rtol=1e-13, maxiter=500)
         return np.asarray(x * size)
@@ -179,13 +182,11 @@ def _sparse(moves: Moves, leak: Floats) -> Solver | None:
     # Where moves jump all over the world, LU would fill the whole matrix, but iteration is quick.
     tangled = n > 2000 and np.abs(moves.source - moves.target).mean() > n / 10
     probe = 1 + np.arange(n) % 7.0
-    solve: Solver = iterate
-    if not (tangled and np.abs(A @ iterate(probe, False) - probe).max() < 1e-6):
+    if not (tangled and np.abs(A @ solve(probe, False) - probe).max() < 1e-6):
         try:
             lu = splu(A.T, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=4)
         except RuntimeError:  # singular, as far as floating point can tell
             return None
-        solve = lambda b, transposed: lu.solve(b, "N" if transposed else "T")  # noqa: E731
     if not np.abs(solve(np.ones(n), False)).max() < SAFE_MOVES:
         return None
     return lambda b, transposed: (

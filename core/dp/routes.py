@@ -27,7 +27,7 @@ def toward(mdp: MDP, goal: Bools, allowed: Bools) -> Ints:
     depth = Graph(mdp.n_states, *edges(mdp, allowed)).depths(goal)
     after = np.where(depth < 0, mdp.n_states, depth)[mdp.next_state]
     closer = np.minimum.reduceat(after, mdp.first_outcome[:-1]) < depth[mdp.pair_state]
-    return argmax(mdp, -expected(mdp, after * 1.0), allowed & closer)
+    return argmax(mdp, -expected(mdp, after.astype(float)), allowed & closer)
 
 
 def lasting(mdp: MDP, allowed: Bools, goal: Bools) -> Bools:
@@ -51,7 +51,7 @@ def lasting(mdp: MDP, allowed: Bools, goal: Bools) -> Bools:
 def resting(mdp: MDP, allowed: Bools) -> Ints:
     """For each state that can go on without any reward, to the end or for ever, such a pair."""
     free = lasting(mdp, allowed & (rewards(mdp)[1] == 0), mdp.terminal)
-    return argmax(mdp, expected(mdp, mdp.terminal[mdp.next_state] * 1.0), free)
+    return argmax(mdp, expected(mdp, mdp.terminal[mdp.next_state].astype(float)), free)
 
 
 def surely_toward(mdp: MDP, goal: Bools) -> Ints:

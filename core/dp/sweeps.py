@@ -23,7 +23,7 @@ def is_large(mdp: MDP) -> bool:
 def look_ahead(mdp: MDP, reward: Floats, V: Floats, choice: Ints, sweeps: int) -> Ints:
     """A choice at least as good as the one whose values are V."""
     V, choice = V.copy(), choice.copy()
-    if is_large(mdp) or sweeps * len(mdp.next_state) > 400 * LARGE:
+    if is_large(mdp) or sweeps * mdp.n_states > 60 * LARGE:  # or long, and slow to settle
         sweep_in_place(mdp, reward, V, choice, sweeps, RISE, may_fall=False)
         return choice
     Q_at_last_rise = np.full(mdp.n_pairs, -np.inf)

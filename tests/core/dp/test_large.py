@@ -1,0 +1,98 @@
+"""Worlds large or awkward enough to need the sparse and the compiled methods."""
+
+import numpy as np
+import pytest
+
+from core.dp import occupancy, solve
+from core.errors import InputError
+from core.mdp import MDP
+from core.policy import parse_policy
+from core.worlds import load_world
+from core.worlds.grids import Cell, map_world
+
+
+def table(n, state, action, next_state, probability, reward, gamma=1.0):
+    """States 0 to n, where n is terminal. The columns are broadcast against each other."""
+    columns = np.broadcast_arrays(state, action, next_state, probability, reward)
+    names = "state", "action", "next_state", "probability", "reward"
+    return MDP.from_arrays(
+        states=[str(s) for s in range(n + 1)],
+        actions=["back", "on"],
+        terminal=[n],
+        gamma=gamma,
+        **{name: column.ravel() for name, column in zip(names, columns, strict=True)},
+    )
+
+
+def drifting_walk(n):
+    """Each step costs 1, and leads toward the end only one time in three."""
+    s = np.arange(n)[:, None]
+    return table(n, s, 0, np.maximum(s + np.array([-1, 1]), 0), [2 / 3, 1 / 3], -1)
+
+
+def field(size, gamma, goal=True):
+    cells = np.where(np.random.default_rng(0).random((size, size)) < 0.05, "H", ".")
+    cells[-1, -1] = "G"
+    kinds = {"H": Cell(-10, goal), "G": Cell(1, goal)}
+    return map_world(["".join(r) for r in cells], kinds, step_reward=-0.1, slip=0.2, gamma=gamma)[0]
+
+
+def assert_bellman(mdp, found, optimal):
+    returns = mdp.probability * (mdp.reward + mdp.gamma * found.V[mdp.next_state])
+    Q = np.bincount(mdp.outcome_pair, returns)
+    close = {"rtol": 0, "atol": 1e-11 * np.abs(found.V).max()}
+    np.testing.assert_allclose(mdp.per_state(np.add, found.pi * Q), found.V, **close)
+    if optimal:
+        np.testing.assert_allclose(mdp.per_state(np.maximum, Q), found.V, **close)
+
+
+@pytest.mark.parametrize("n", [60, 900])
+def test_a_walk_that_takes_two_to_the_n_steps(n):
+    times = [sum(3 * (2 ** (k + 1) - 1) for k in range(s, n)) for s in range(n)]
+    np.testing.assert_allclose(solve(drifting_walk(n)).V[:n], -np.array(times, float), rtol=1e-11)
+
+
+def test_values_beyond_floating_point_are_refused():
+    with pytest.raises(InputError, match="too large to compute"):
+        solve(drifting_walk(1100))
+
+
+@pytest.mark.parametrize("gamma", [0.99, 1])
+def test_a_large_slippery_map(gamma):
+    mdp = field(70, gamma)
+    assert_bellman(mdp, solve(mdp), optimal=True)
+    assert_bellman(mdp, solve(mdp, "random"), optimal=False)
+    np.testing.assert_allclose(solve(mdp, solve(mdp).pi).V, solve(mdp).V, rtol=1e-9, atol=1e-9)
+
+
+def test_a_large_map_that_is_nearly_endless():
+    rows = ["." * 40] * 40
+    mdp = map_world(rows, {}, step_reward=-1, slip=0.2, gamma=1 - 2**-50)[0]
+    np.testing.assert_allclose(solve(mdp, "random").V, -(2.0**50), rtol=1e-11)
+
+
+def test_a_large_map_without_an_end():
+    mdp = field(40, 1, goal=False)
+    assert np.isneginf(solve(mdp, "random").V).all()
+    np.testing.assert_allclose(occupancy(mdp, parse_policy(mdp, "random")), 1 / 1600, rtol=1e-9)
+
+
+def test_news_crosses_a_long_chain_numbered_at_random():
+    n = 30_000
+    number = np.append(np.random.default_rng(0).permutation(n), n)
+    s = np.arange(n)[:, None]
+    following = np.maximum(s + np.array([-1, 1]), 0)
+    found = solve(table(n, number[s], [0, 1], number[following], 1, following == n))
+    assert (found.V[:n] == 1).all()
+    assert set(found.policy.values()) == {"on"}
+
+
+def test_a_large_world_whose_moves_jump_anywhere():
+    n, rng = 4000, np.random.default_rng(0)
+    s, a = np.arange(n)[:, None, None], np.arange(2)[:, None]
+    mdp = table(n, s, a, rng.integers(n + 1, size=(n, 2, 4)), 0.25, rng.random((n, 2, 4)), 0.99)
+    assert_bellman(mdp, solve(mdp), optimal=True)
+
+
+def test_a_deep_horizon_approaches_the_endless_task():
+    assert solve(load_world("corridor", horizon=3000), "random").values["1@0"] == pytest.approx(6.2)
