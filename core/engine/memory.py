@@ -13,8 +13,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from core.learners.episode import Episode
-
 Tree = TypeVar("Tree")
 
 
@@ -47,8 +45,8 @@ def duplicate(tree: Tree) -> Tree:
 
 
 def grow(tree: Any) -> Any:
-    """The same memory with twice the room for an episode."""
-    if isinstance(tree, Episode):
+    """The same memory with twice the room in the part that `grows`: an episode, or a model."""
+    if getattr(tree, "grows", False):
         return _rebuilt(tree, [np.pad(column, (0, len(column))) for column in tree])
     return _rebuilt(tree, [grow(part) for part in tree]) if isinstance(tree, tuple) else tree
 

@@ -70,7 +70,8 @@ def start_gap(run: "Run") -> float | None:
 
 
 def step_size_rule(run: "Run") -> str | None:
-    return run.memory.step.rule if hasattr(run.memory, "step") else None
+    in_use = hasattr(run.memory, "step") and run.yardstick.target is not None
+    return run.memory.step.rule if in_use else None
 
 
 def report(run: "Run") -> Report:

@@ -202,9 +202,13 @@ class Run:
                 return
             self.memory, c.halt = grow(self.memory), 0
 
+    @property
+    def compiled(self) -> bool:
+        return self.learner in compiler.ready
+
     def compile(self) -> None:
         """Make the compiled loop ready. It is cached on disk, so only the first time is slow."""
-        if self.learner not in compiler.ready:
+        if not self.compiled:
             example = pack((self.env, self.memory, self.cursor, self.tally))[0]
             compiler.compiled(self.learner, example)
 
@@ -287,6 +291,8 @@ class Run:
         vars(self).update(vars(changed))
         c = self.cursor
         c.halt, self._stale = 0, (c.steps, c.made)
+        if world is not old and hasattr(self.memory, "model"):
+            c.due = c.made  # the counts that it was planning with are gone
         if not self.in_episode and not np.array_equal(old.mdp.start, world.mdp.start):
             draw_start(self.env, c)
 

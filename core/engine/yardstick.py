@@ -39,6 +39,8 @@ class Yardstick:
     @cached_property
     def target(self) -> Target | None:
         """What the learner should converge to."""
+        if self.options.get("baseline") is False:  # then REINFORCE estimates no values
+            return None
         if self.learner.target != "on_policy":
             return self.learner.target
         epsilon = self.options["epsilon"]

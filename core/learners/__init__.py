@@ -4,7 +4,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from core.errors import InputError, unknown
-from core.learners import evaluation, mc, policy_iteration, q_learning, td, value_iteration
+from core.learners import (
+    actor_critic,
+    double_q,
+    dyna_q,
+    evaluation,
+    expected_sarsa,
+    mc,
+    mc_control,
+    n_step_td,
+    policy_iteration,
+    q_learning,
+    reinforce,
+    sarsa,
+    simulator_model,
+    simulator_q,
+    td,
+    td_lambda,
+    ucbvi,
+    value_iteration,
+)
 from core.learners.base import INITIAL, Family, Learner
 from core.learners.exploration import EPSILON
 from core.learners.step_size import ALPHA
@@ -16,7 +35,19 @@ LEARNERS: dict[str, Learner] = {
     for module in (
         mc,
         td,
+        n_step_td,
+        td_lambda,
+        sarsa,
+        expected_sarsa,
         q_learning,
+        double_q,
+        mc_control,
+        dyna_q,
+        ucbvi,
+        reinforce,
+        actor_critic,
+        simulator_q,
+        simulator_model,
         evaluation,
         policy_iteration,
         value_iteration,

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.arrays import Floats
 from core.cursor import Cursor
@@ -54,6 +55,22 @@ class Context(NamedTuple):
     sample: Sample  # the latest
 
 
+class Detail(NamedTuple):
+    """A labelled row about one state: a number for each of its actions, or a single number."""
+
+    label: str
+    numbers: tuple[float, ...]
+    per_action: bool = True
+
+    @staticmethod
+    def of(label: str, over_pairs: NDArray[Any], mdp: MDP, s: int) -> "Detail":
+        return Detail(label, tuple(over_pairs[mdp.first_pair[s] : mdp.first_pair[s + 1]].tolist()))
+
+
+def no_details(m: Any, mdp: MDP, s: int) -> tuple[Detail, ...]:
+    return ()
+
+
 @kernel
 def no_choice(m: Any, c: Cursor, s: int) -> int:
     return 0
@@ -91,6 +108,8 @@ class Learner:
     update: Callable[[Any, Cursor], None] = nothing
     # explain(m, x) describes the latest step. It is never compiled.
     explain: Callable[[Any, Context], Update | Backup | Wait]
+    # inspect(m, mdp, s) lists what else it holds about a state. Nor is this compiled.
+    inspect: Callable[[Any, MDP, int], tuple[Detail, ...]] = no_details
 
     @property
     def walks(self) -> bool:

@@ -25,6 +25,10 @@ class Episode(NamedTuple):
     G: Floats
     queue: Ints  # the times whose updates are due
 
+    @property
+    def grows(self) -> bool:
+        return True
+
 
 def empty_episode() -> Episode:
     return Episode(np.zeros(64, np.int64), np.zeros(64), np.zeros(64), np.zeros(64, np.int64))
@@ -68,11 +72,13 @@ def waiting(c: Cursor) -> Wait:
 def spell_return(episode: Episode, c: Cursor, gamma: float) -> str:
     """The latest update's return as a sum: 'G = -1 + 10 = 9'."""
     t = int(episode.queue[c.made - 1])
-    length = c.t - t
-    terms = [short(episode.reward[t])]
+    return spell_sum(episode.reward[t : c.t], gamma, episode.G[t])
+
+
+def spell_sum(rewards: Floats, gamma: float, G: float) -> str:
+    """Rewards, each discounted once more than the last, and their sum G."""
+    length, terms = len(rewards), [short(rewards[0])]
     for k in range(1, length) if length < 8 else [*range(1, 6), length - 1]:
         weight = "" if gamma == 1 else setting(gamma) + (f"^{k} × " if k > 1 else " × ")
-        terms.append(weight + term(episode.reward[t + k]))
-    return f"G = {total(terms, 5 if gamma == 1 else 4)}" + (
-        f" = {short(episode.G[t])}" if length > 1 else ""
-    )
+        terms.append(weight + term(rewards[k]))
+    return f"G = {total(terms, 5 if gamma == 1 else 4)}" + (f" = {short(G)}" if length > 1 else "")

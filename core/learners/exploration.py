@@ -61,11 +61,18 @@ def greedy(c: Cursor, Q: Floats, first_pair: Indices, s: int) -> int:
 
 
 @kernel
+def epsilon_in(exploration: Exploration, s: int) -> float:
+    """The ε of the next choice in state s. With decay, that of the n-th choice is 1/√n."""
+    if exploration.decays:
+        return 1 / math.sqrt(exploration.choices[s] + 1)
+    return exploration.constant
+
+
+@kernel
 def epsilon_greedy(m: Any, c: Cursor, s: int) -> int:
-    first_pair, epsilon = m.exploration.first_pair, m.exploration.constant
+    first_pair, epsilon = m.exploration.first_pair, epsilon_in(m.exploration, s)
     if m.exploration.decays:
         m.exploration.choices[s] += 1
-        epsilon = 1 / math.sqrt(m.exploration.choices[s])
     if uniform(c) < epsilon:
         c.choice = EXPLORE
         return int(first_pair[s]) + below(c, int(first_pair[s + 1]) - int(first_pair[s]))

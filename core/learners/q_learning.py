@@ -4,7 +4,7 @@ The target assumes the best next action whatever the agent then does, so it lear
 values while it explores. Sutton and Barto, section 6.5.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.arrays import Floats
 from core.cursor import Cursor
@@ -12,8 +12,7 @@ from core.events import Update
 from core.kernel import kernel
 from core.learners.base import INITIAL, Context, Learner, Task
 from core.learners.exploration import EPSILON, Exploration, epsilon_greedy, exploration, max_q
-from core.learners.step_size import ALPHA, Schedule, StepSize, describe, learn, step_size
-from core.text import setting, short, term
+from core.learners.step_size import ALPHA, CONTROL, StepSize, describe, learn, one_step, step_size
 
 
 class QLearning(NamedTuple):
@@ -24,20 +23,23 @@ class QLearning(NamedTuple):
 
 
 def create(task: Task) -> QLearning:
-    step = step_size(task, task.mdp.n_pairs, Schedule(power=0.6))
+    step = step_size(task, task.mdp.n_pairs, CONTROL)
     return QLearning(task.action_values(), task.mdp.gamma, step, exploration(task))
 
 
 @kernel
-def observe(m: QLearning, c: Cursor, s: int, a: int, r: float, s2: int) -> None:
+def observe(m: Any, c: Cursor, s: int, a: int, r: float, s2: int) -> None:
     c.bootstrap = best = max_q(m.Q, m.exploration.first_pair, s2)
     learn(c, m.Q, a, r + m.gamma * best, m.step)
 
 
+def describe_update(m: Any, x: Context, r: float, *remarks: str) -> Update:
+    """The event for Q-learning's rule, which Dyna-Q and the simulator's version use too."""
+    return describe(x, "Q", m.Q, m.step, "r + γ max Q(s′, ·)", one_step(x, r, m.gamma), *remarks)
+
+
 def explain(m: QLearning, x: Context) -> Update:
-    formula = f"r + γ max Q({x.mdp.states[x.sample.s2]}, ·)"
-    numbers = f"{short(x.sample.r)} + {setting(m.gamma)} × {term(x.c.bootstrap)}"
-    return describe(x, "Q", m.Q, m.step, formula, numbers)
+    return describe_update(m, x, x.sample.r)
 
 
 LEARNER = Learner(

@@ -17,19 +17,19 @@ ALPHA = Option("alpha", "auto", "the step size α", 0, 1, words=("1/n", "auto"))
 
 
 class Schedule(NamedTuple):
-    """At an entry's n-th update, α = (scale / (n + scale − 1))^power."""
+    """At an entry's n-th update, α = (scale / (n + scale − 1))^power. The power is 1 or 3/4."""
 
     scale: float = 1.0
     power: float = 1.0
 
     def __str__(self) -> str:
-        if self.scale == 1:
-            return "1/n" if self.power == 1 else f"n^−{self.power:g}"
-        ratio = f"{self.scale:g}/(n+{self.scale - 1:g})"
+        ratio = "1/n" if self.scale == 1 else f"{self.scale:g}/(n+{self.scale - 1:g})"
         return ratio if self.power == 1 else f"({ratio})^{self.power:g}"
 
 
 RUNNING_MEAN = Schedule()
+# While a policy improves its targets keep moving, so α must fall more slowly than 1/n.
+CONTROL = Schedule(scale=4, power=0.75)
 
 
 class StepSize(NamedTuple):
@@ -58,7 +58,7 @@ def next_alpha(step: StepSize, i: int) -> float:
         return step.constant
     scale, power = step.schedule
     alpha: float = scale / (step.n[i] + scale - 1)
-    return alpha if power == 1 else math.pow(alpha, power)
+    return alpha if power == 1 else math.sqrt(alpha * math.sqrt(alpha))  # far quicker than pow
 
 
 @kernel
@@ -74,9 +74,10 @@ def describe(
 ) -> Update:
     """The event for the latest `learn`, given its target as a formula and in numbers."""
     mdp, c, i = x.mdp, x.c, int(x.c.entry)
-    state = mdp.states[i if name == "V" else int(mdp.pair_state[i])]
-    action = None if name == "V" else mdp.action_name(i)
-    entry = f"{name}({state})" if action is None else f"{name}({state}, {action})"
+    a = i % mdp.n_pairs  # Double Q keeps two tables end to end
+    state = mdp.states[i if name == "V" else int(mdp.pair_state[a])]
+    action = None if name == "V" else mdp.action_name(a)
+    entry = f"V({state})" if action is None else f"{name}(s, a)"  # three names would not fit a line
     alpha = f"1/{step.n[i]}" if step.rule == "1/n" else short(c.alpha)
     return Update(
         table=name,
@@ -92,3 +93,8 @@ def describe(
         index=c.made or None,
         total=c.due if c.made else None,
     )
+
+
+def one_step(x: Context, r: float, gamma: float) -> str:
+    """The target r + γ × (the estimate of what follows), in numbers."""
+    return f"{short(r)} + {setting(gamma)} × {term(x.c.bootstrap)}"

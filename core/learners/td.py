@@ -11,8 +11,7 @@ from core.events import Update
 from core.kernel import kernel
 from core.learners.base import INITIAL, Context, Learner, Task
 from core.learners.following import GivenPolicy, follow_policy, given_policy
-from core.learners.step_size import ALPHA, Schedule, StepSize, describe, learn, step_size
-from core.text import setting, short, term
+from core.learners.step_size import ALPHA, Schedule, StepSize, describe, learn, one_step, step_size
 
 # 10/(n + 9). With 1/n the early, wrong targets would keep their weight for too long.
 AUTO = Schedule(scale=10)
@@ -39,8 +38,7 @@ def observe(m: TD, c: Cursor, s: int, a: int, r: float, s2: int) -> None:
 
 def explain(m: TD, x: Context) -> Update:
     formula = f"r + γ V({x.mdp.states[x.sample.s2]})"
-    numbers = f"{short(x.sample.r)} + {setting(m.gamma)} × {term(x.c.bootstrap)}"
-    return describe(x, "V", m.V, m.step, formula, numbers)
+    return describe(x, "V", m.V, m.step, formula, one_step(x, x.sample.r, m.gamma))
 
 
 LEARNER = Learner(
