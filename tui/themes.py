@@ -44,22 +44,75 @@ def _palette(name: str, dark: bool, series: str, heat: str, **colours: str) -> P
     return Palette(name, dark, colours)
 
 
-# fmt: off
-PALETTES = {p.name: p for p in (
-    _palette("dark", True, "#ffb454 #5fc2ff #f59ad0 #5fd7af #e6db74 #b4a7ff", "#1b2450 #14555e #3f7020",
-             ground="#10141c", bar="#222a3a", text="#eef1f6", dim="#a3adbf", faint="#5a6578",
-             accent="#ffe066", exact="#8ee59a", good="#8ee59a", bad="#ff8a80", wall="#4a5365"),
-    _palette("light", False, "#a84b00 #005fa8 #a02c7a #00705a #6b6200 #5a45c0", "#b7c4f0 #c4ecec #f5f3a8",
-             ground="#fbfaf6", bar="#e6e4dc", text="#1c2028", dim="#565e6c", faint="#9aa1ad",
-             accent="#6a2fc2", exact="#1a6b2a", good="#1a6b2a", bad="#b81d1d", wall="#6b7280"),
-    _palette("projector", False, "#8a3500 #003f9e #85005f #005240 #4d4600 #3a1fa8", "#a9bcff #c9f5f5 #ffff9c",
-             ground="#ffffff", bar="#e2e2e2", text="#000000", dim="#262626", faint="#555555",
-             accent="#4b00a8", exact="#004d12", good="#004d12", bad="#a30000", wall="#333333"),
-    _palette("mono", True, "#ffffff " * SERIES, "#000000 #262626 #555555",
-             ground="#000000", bar="#303030", text="#ffffff", dim="#bcbcbc", faint="#808080",
-             accent="#ffffff", exact="#ffffff", good="#ffffff", bad="#ffffff", wall="#808080"),
-)}
-# fmt: on
+PALETTES = {
+    p.name: p
+    for p in (
+        _palette(
+            "dark",
+            True,
+            "#ffb454 #5fc2ff #f59ad0 #5fd7af #e6db74 #b4a7ff",
+            "#1b2450 #14555e #3f7020",
+            ground="#10141c",
+            bar="#222a3a",
+            text="#eef1f6",
+            dim="#a3adbf",
+            faint="#5a6578",
+            accent="#ffe066",
+            exact="#8ee59a",
+            good="#8ee59a",
+            bad="#ff8a80",
+            wall="#4a5365",
+        ),
+        _palette(
+            "light",
+            False,
+            "#a84b00 #005fa8 #a02c7a #00705a #6b6200 #5a45c0",
+            "#b7c4f0 #c4ecec #f5f3a8",
+            ground="#fbfaf6",
+            bar="#e6e4dc",
+            text="#1c2028",
+            dim="#565e6c",
+            faint="#9aa1ad",
+            accent="#6a2fc2",
+            exact="#1a6b2a",
+            good="#1a6b2a",
+            bad="#b81d1d",
+            wall="#6b7280",
+        ),
+        _palette(
+            "projector",
+            False,
+            "#8a3500 #003f9e #85005f #005240 #4d4600 #3a1fa8",
+            "#a9bcff #c9f5f5 #ffff9c",
+            ground="#ffffff",
+            bar="#e2e2e2",
+            text="#000000",
+            dim="#262626",
+            faint="#555555",
+            accent="#4b00a8",
+            exact="#004d12",
+            good="#004d12",
+            bad="#a30000",
+            wall="#333333",
+        ),
+        _palette(
+            "mono",
+            True,
+            "#ffffff " * SERIES,
+            "#000000 #262626 #555555",
+            ground="#000000",
+            bar="#303030",
+            text="#ffffff",
+            dim="#bcbcbc",
+            faint="#808080",
+            accent="#ffffff",
+            exact="#ffffff",
+            good="#ffffff",
+            bad="#ffffff",
+            wall="#808080",
+        ),
+    )
+}
 
 
 @cache

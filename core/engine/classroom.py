@@ -43,6 +43,10 @@ class Classroom:
         last = self.log[-1] if self.log else None
         return (len(self.log), *((last.moves, last.updates) if isinstance(last, Play) else (0, 0)))
 
+    @property
+    def compiled(self) -> bool:
+        return all(run.compiled for run in self.runs)
+
     def compile(self) -> None:
         for run in self.runs:
             run.compile()

@@ -87,6 +87,13 @@ class Moment:
         self.entry = replace(self.entry, moves=moves, updates=made)
         return self.entry
 
+    def took_part(self, i: int) -> bool:
+        """Whether this run did something in the last step of the present Play."""
+        assert isinstance(self.entry, Play)
+        run, (steps, before), moves = self.runs[i], self._origin[i], self.entry.moves
+        made = run.cursor.made - (0 if moves else before)
+        return run.steps == steps + moves and made == self.entry.updates
+
     def _travel(self, i: int, steps: int, episodes: int) -> None:
         """Move a run on, holding its last updates, and measure it at each point on the way."""
         run = self.runs[i]

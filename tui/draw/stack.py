@@ -17,7 +17,8 @@ class Block(NamedTuple):
 def stack(canvas: Canvas, blocks: Sequence[Block]) -> None:
     """Draw the blocks from the top down."""
     by_rank = sorted((i for i, b in enumerate(blocks) if b.most), key=lambda i: blocks[i].rank)
-    spare, rows = canvas.height, {}
+    spare = canvas.height
+    rows: dict[int, int] = {}
     for i in by_rank:
         if blocks[i].least <= spare or not rows:
             rows[i] = min(blocks[i].least, spare)

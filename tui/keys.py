@@ -1,0 +1,63 @@
+"""The keys of the main screen, and how a key is recognised however it was typed."""
+
+from textual import events
+from textual.binding import Binding
+
+from core.options import plain
+
+# What a Japanese input method sends for the keys that we use
+_JAPANESE = {"「": "[", "」": "]", "ー": "-", "。": ".", "・": "/", "え": "e", "お": "o"}
+_NAMES = {" ": "space", "[": "left_square_bracket", "]": "right_square_bracket", "+": "plus",
+          "-": "minus", "=": "equals_sign", "?": "question_mark"}  # fmt: skip
+
+
+def key(keys: str, action: str, shown: str, about: str) -> Binding:
+    """With priority, so that keys act in the order typed even when one of them opens a dialog."""
+    return Binding(keys, action, about, key_display=shown, priority=True)
+
+
+def normalised(event: events.Key) -> events.Key:
+    """The same key without Caps Lock or full-width input."""
+    if not event.character or not (event.is_printable or event.character == "\u3000"):
+        return event
+    character = (_JAPANESE.get(event.character) or plain(event.character) or " ").lower()
+    return events.Key(_NAMES.get(character, character), character)
+
+
+# Help lists the keys that have a description, in this order.
+WATCH = [
+    key("space", "toggle_play", "space", "play or pause"),
+    key("right", "arrow('right')", "→ n PgDn", "one step"),
+    key("n,pagedown", "step", "", ""),
+    key("left", "arrow('left')", "← PgUp", "back: undoes anything"),
+    key("pageup", "back", "", ""),
+    key("up", "arrow('up')", "", ""),
+    key("down", "arrow('down')", "", ""),
+    key("e", "finish_episode", "e", "to the episode's end"),
+    key("f", "toggle_fast", "f", "fast-forward on or off"),
+    key("g", "ask('episodes')", "g", "run N episodes"),
+    key("plus,equals_sign", "speed(1)", "+ -", "faster, slower"),
+    key("minus", "speed(-1)", "", ""),
+    key("r", "restart", "r", "restart"),
+    key("m", "toggle_driving", "m", "drive, or type a path"),
+    key("enter", "type_path('')", "", ""),
+    *(key(digit, f"type_path('{digit}')", "", "") for digit in "0123456789"),
+    key("left_square_bracket", "nudge(-1)", "[ ]", "lower, raise p"),
+    key("right_square_bracket", "nudge(1)", "", ""),
+    key("p", "ask('settings')", "p", "type p, γ, α, start …"),
+    key("o", "ask('policy')", "o", "choose the policy"),
+    key("l", "ask('learners')", "l", "choose the learners"),
+    key("w", "ask('world')", "w", "choose the world"),
+    key("v", "next_view", "v", "next view"),
+    key("tab", "next_learner", "Tab", "next learner in front"),
+    key("s", "toggle_selecting", "s", "select a state (or click)"),
+    key("h", "toggle_secrets", "h", "hide or reveal p and exact"),
+    key("escape", "cancel", "", ""),
+]
+
+# Keys of every screen that is drawn on a Board
+COMMON = [
+    key("t", "next_theme", "t", "next theme"),
+    key("question_mark", "help", "?", "this help"),
+    key("q", "app.quit", "q Ctrl+C", "quit"),
+]

@@ -1,0 +1,40 @@
+"""What the screen needs from the picture of a world. Each kind of layout has a subclass."""
+
+from core import World
+from core.worlds.layouts import MOVES
+from tui.draw.canvas import Canvas
+from tui.frame import Frame
+
+
+class Picture:
+    # A picture that shows the values itself has a view for each layer, and needs no table under it.
+    layers: tuple[str, ...] = ()
+
+    def rows(self, frame: Frame, width: int, large: bool) -> tuple[int, int]:
+        """The fewest rows that it can do with, and the most that it can use."""
+        return 0, 0
+
+    def draw(self, canvas: Canvas, frame: Frame, layer: str) -> None:
+        """A world with no geometry has no picture: the table is its list of states."""
+
+    def neighbour(self, world: World, s: int, direction: str) -> int:
+        """The state that an arrow key moves the selection to."""
+        return min(max(s + sum(MOVES[direction]), 0), world.mdp.n_states - 1)
+
+    def arrows(self, world: World, s: int) -> dict[str, str]:
+        """The action that each arrow key drives. Empty unless they cover every action of s."""
+        names = [world.mdp.action_name(a) for a in world.mdp.pairs(s)]
+        return {name: name for name in names} if MOVES.keys() >= set(names) else {}
+
+
+def window(total: int, room: int, wanted: int) -> range:
+    """Which of `total` items to show, so that `wanted` is among them.
+
+    It turns by half pages, so it holds still most of the time, and it has no memory, so stepping
+    back shows the same screen.
+    """
+    room = max(1, min(room, total))
+    page = max(1, room // 2)
+    first = (wanted - (room - page) // 2) // page * page
+    first = min(max(first, 0), total - room)
+    return range(first, first + room)

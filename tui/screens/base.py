@@ -1,0 +1,81 @@
+"""A screen that is one Board, and one timer that runs only while something moves."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.screen import Screen
+from textual.timer import Timer
+
+from tui import keys
+from tui.draw.canvas import Canvas
+from tui.themes import PALETTES
+from tui.widgets.board import Board
+
+if TYPE_CHECKING:
+    from tui.app import ValuelabApp
+
+FRAME_RATE = 32  # a little over 30, so that a late frame now and then leaves 30
+
+
+class BoardScreen(Screen[None]):
+    """A subclass draws, says whether it is `running`, and lets time pass in `tick`."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.COMMON]
+    HELP_TEXT = ""  # shown under the keys
+
+    app: "ValuelabApp"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._timer: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        self.board = Board(self.draw, self.app.ascii_only)
+        yield self.board
+
+    def draw(self, canvas: Canvas) -> None:
+        raise NotImplementedError
+
+    @property
+    def running(self) -> bool:
+        return False
+
+    def tick(self) -> bool:
+        """Let time pass, and say whether there is something new to draw."""
+        return False
+
+    def before_action(self) -> None:
+        """Called before each key or click is carried out."""
+
+    def refuse(self, reason: str) -> None:
+        """Show why an action could not be carried out."""
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        """Show the present state, and start or stop the timer to suit it."""
+        self.board.redraw()
+        wanted = self.running and self.is_active
+        if wanted and self._timer is None:
+            self._timer = self.set_interval(1 / FRAME_RATE, self._on_frame)
+        elif not wanted and self._timer is not None:
+            self._timer.stop()
+            self._timer = None
+
+    def _on_frame(self) -> None:
+        if self.is_active and not self.tick() and self.running:
+            return
+        self.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
+
+    def action_next_theme(self) -> None:
+        names = list(PALETTES)
+        self.app.theme = names[(names.index(self.app.theme) + 1) % len(names)]
+        self.board.refresh()
+
+    async def action_help(self) -> None:
+        from tui.screens.help import HelpScreen
+
+        await self.app.push_screen(HelpScreen(self))

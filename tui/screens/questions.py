@@ -1,0 +1,137 @@
+"""The dialogs of the main screen: what each asks, and what the controller does with the answer."""
+
+import re
+from collections.abc import Mapping
+
+from core import InputError, load_world
+from core.learners import FAMILIES, LEARNERS, SHARED_OPTIONS
+from core.options import plain
+from core.text import exactly
+from core.worlds import WORLDS
+from tui.controller import Controller
+from tui.frame import SYMBOLS
+from tui.screens.dialogs import Choice, Field, Form, Picker
+
+
+def episodes(controller: Controller) -> Form:
+    def submit(answers: Mapping[str, str]) -> None:
+        typed = plain(answers["n"])
+        grouped = re.fullmatch(r"\d{1,3}([, ]\d{3})+", typed)  # 10,000, as the screen writes it
+        controller.run_episodes(re.sub("[, ]", "", typed) if grouped else typed)
+
+    noun = "episodes" if controller.moment.lead.learner.walks else "sweeps"
+    return Form(
+        f"Run N {noun}", [Field("n", noun, "100", "then pause")], submit, "Space stops it early."
+    )
+
+
+def settings(controller: Controller) -> Form:
+    world, moment = controller.world, controller.moment
+    secret = "parameters" in controller.display.hidden
+    fields = [
+        Field(p.name, p.name, "?" if secret else exactly(world.parameters[p.name]), p.about)
+        for p in world.blueprint.parameters
+    ]
+    fields.append(Field("gamma", "γ", exactly(world.mdp.gamma), "the discount"))
+    hints = {
+        "alpha": "step size: a number, 1/n or auto",
+        "epsilon": "exploration: a number or decay",
+    }
+    for name in SHARED_OPTIONS:
+        if values := {exactly(run.options[name]) for run in moment.runs if name in run.options}:
+            hint = hints.get(name, "the first estimates (restarts)")
+            fields.append(
+                Field(name, SYMBOLS.get(name, name), values.pop() if len(values) == 1 else "", hint)
+            )
+    fields += [
+        Field(
+            "start",
+            "start",
+            str(world.settings.get("start", "")),
+            "a state; empty for the world's own",
+        ),
+        Field(
+            "horizon",
+            "horizon",
+            str(world.horizon or "none"),
+            "steps until the task ends (restarts)",
+        ),
+        Field("seed", "seed", str(moment.setup.seed), "of the random generator (restarts)"),
+    ]
+
+    def submit(answers: Mapping[str, str]) -> None:
+        typed = {f.name: answers[f.name] or None for f in fields if answers[f.name] != f.value}
+        seed = typed.pop("seed", None)
+        options = {k: typed.pop(k) or o.default for k, o in SHARED_OPTIONS.items() if k in typed}
+        if typed or options or seed is not None:
+            controller.change(settings=typed, options=options, seed=seed)
+
+    return Form("Settings", fields, submit, "↑ ↓ choose a line. Fractions such as 1/3 are exact.")
+
+
+def policy(controller: Controller) -> Picker:
+    mdp, setup = controller.world.base, controller.moment.setup
+    if not any(spec.learner.follows_policy for spec in setup.learners):
+        raise InputError(
+            "These learners make their own policy. Press l for ones that are given one."
+        )
+    choices = [Choice("random", "every action equally often"), Choice("optimal", "the best policy")]
+    choices += [Choice(name, f"always {name}") for name in mdp.actions[:8] if len(mdp.actions) > 1]
+    if controller.world.name == "corridor":
+        choices.append(Choice("1=right 2=left 3=right", "never finishes from cell 1 or 2"))
+
+    def submit(text: str) -> None:
+        if text != setup.policy:
+            controller.change(policy=text)
+
+    note = "Or type STATE=ACTION for each state. Another policy restarts the estimates."
+    return Picker("Policy to evaluate", setup.policy, choices, submit, note)
+
+
+def learners(controller: Controller) -> Picker:
+    now = " ".join(map(str, controller.moment.setup.learners))
+    choices = []
+    for family, heading in FAMILIES.items():
+        choices.append(Choice(None, heading))
+        choices += [Choice(x.name, x.about) for x in LEARNERS.values() if x.family == family]
+
+    def submit(text: str) -> None:
+        if text != now:
+            # A space or a comma parts two learners, unless an option follows.
+            tight = re.sub(r"\s*([:=,])\s*", r"\1", plain(text))
+            controller.change(learners=re.sub(r",(?![\w-]+=)", " ", tight).split())
+
+    note = "↑ ↓ choose, Space adds another. Options are typed: td:alpha=0.05"
+    return Picker("Learners", now, choices, submit, note, several=True)
+
+
+def world(controller: Controller) -> Picker:
+    choices = [Choice(name, blueprint.about) for name, blueprint in WORLDS.items()]
+
+    def submit(text: str) -> None:
+        controller.change(world=load_world(text))
+
+    return Picker(
+        "World",
+        controller.world.source,
+        choices,
+        submit,
+        "Or type the path of a .toml file, or gym:ID.",
+    )
+
+
+def path(controller: Controller, begun: str = "") -> Form:
+    fields = [Field("path", "path", begun)]
+    cursor = controller.moment.lead.cursor
+    if cursor.steps > cursor.told:  # sampled episodes would bury what is worked out by hand
+        fields.append(Field("clean", "restart first", "yes", "yes for a clean board, or no"))
+
+    def submit(answers: Mapping[str, str]) -> None:
+        clean = plain(answers.get("clean", "no")).lower()
+        if clean not in ("yes", "y", "no", "n"):
+            raise InputError("Answer yes or no to restart first.")
+        controller.tell(answers["path"], clean.startswith("y"))
+
+    example = ", like 1 1 goal" if controller.world.name == "corridor" else ""
+    note = f"The states in order{example}. If an action is in doubt, write STATE:ACTION."
+    return Form("Type a path", fields, submit, note, typing=True)

@@ -1,0 +1,162 @@
+"""The main screen. Each action is one call to the controller, or opens a dialog that makes one."""
+
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from tui import keys
+from tui.controller import Controller
+from tui.draw.canvas import Canvas
+from tui.layout import draw_screen
+from tui.panels.bars import Hint
+from tui.pictures import picture_of
+from tui.screens.base import BoardScreen
+
+ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+ALWAYS = [Hint("?", "help", "help"), Hint("q", "quit", "app.quit", 1)]
+
+
+class WatchScreen(BoardScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [*keys.WATCH]
+    HELP_TEXT = (
+        "One step is a move with its immediate update. Updates that come later, such as Monte "
+        "Carlo's at the goal and DP's backups, take one step each. An error is the estimate minus "
+        "the exact value; the sparklines show its root mean square, and ┃ marks a change."
+    )
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+
+    def draw(self, canvas: Canvas) -> None:
+        frame = self.controller.frame()
+        quiet = (
+            "For a guided lecture, run: valuelab lesson" if frame.world.name == "corridor" else ""
+        )
+        draw_screen(canvas, frame, self.hints(), quiet)
+
+    def hints(self) -> list[Hint]:
+        c = self.controller
+        if c.display.mode == "select":
+            return [
+                Hint("←↑↓→", "select", ""),
+                Hint("PgDn PgUp", "step", "step", 2),
+                Hint("Esc", "done", "cancel"),
+                *ALWAYS,
+            ]
+        if c.display.mode == "drive":
+            return [
+                *self._driving_hints(),
+                Hint("Enter", "type a path", "type_path('')"),
+                Hint("PgDn PgUp", "step", "step", 2),
+                Hint("Esc", "done", "cancel"),
+                *(hint._replace(rank=3) for hint in ALWAYS),
+            ]
+        main = next(iter(c.world.parameters), None)
+        return [
+            Hint("space", "pause" if c.running else "play", "toggle_play", 1),
+            Hint("→", "step", "step", 1),
+            Hint("←", "back", "back", 2),
+            Hint("e", "episode", "finish_episode", 4),
+            Hint("f", "fast", "toggle_fast", 3),
+            Hint("g", "run N", "ask('episodes')", 8),
+            Hint("r", "restart", "restart", 7),
+            *([] if main is None else [Hint("[ ]", main, "ask('settings')", 2)]),
+            Hint("o", "policy", "ask('policy')", 6),
+            Hint("l", "learners", "ask('learners')", 6),
+            Hint("w", "world", "ask('world')", 6),
+            Hint("m", "drive", "toggle_driving", 7),
+            Hint("v", "view", "next_view", 3),
+            Hint("h", "hide", "toggle_secrets", 8),
+            *ALWAYS,
+        ]
+
+    def _driving_hints(self) -> list[Hint]:
+        c = self.controller
+        s, mdp = int(c.moment.lead.cursor.state), c.world.mdp
+        if arrows := picture_of(c.world).arrows(c.world, s):
+            return [
+                Hint(
+                    "".join(ARROWS[direction] for direction in arrows),
+                    f"drive from {mdp.states[s]}",
+                    "",
+                )
+            ]
+        action = mdp.action_name(mdp.pairs(s)[c.display.action % len(mdp.pairs(s))])
+        return [
+            Hint("↑↓", "choose", "arrow('down')"),
+            Hint("→", f"take {action}", "arrow('right')"),
+        ]
+
+    @property
+    def running(self) -> bool:
+        return self.controller.running
+
+    def tick(self) -> bool:
+        return self.controller.tick()
+
+    def before_action(self) -> None:
+        self.controller.show(message=None)
+
+    def refuse(self, reason: str) -> None:
+        self.controller.say(reason, "bad bold")
+
+    def on_unmount(self) -> None:
+        self.controller.pause()
+
+    def action_toggle_play(self) -> None:
+        self.controller.toggle_play()
+
+    def action_toggle_fast(self) -> None:
+        self.controller.toggle_fast()
+
+    def action_step(self) -> None:
+        self.controller.step()
+
+    def action_back(self) -> None:
+        self.controller.back()
+
+    def action_arrow(self, direction: str) -> None:
+        self.controller.arrow(direction)
+
+    def action_finish_episode(self) -> None:
+        self.controller.finish_episode()
+
+    def action_speed(self, direction: int) -> None:
+        self.controller.change_speed(direction)
+
+    def action_restart(self) -> None:
+        self.controller.restart()
+
+    def action_nudge(self, direction: int) -> None:
+        self.controller.nudge(direction)
+
+    def action_toggle_driving(self) -> None:
+        self.controller.toggle_driving()
+
+    def action_next_view(self) -> None:
+        self.controller.next_view()
+
+    def action_next_learner(self) -> None:
+        self.controller.next_learner()
+
+    def action_toggle_secrets(self) -> None:
+        self.controller.toggle_secrets()
+
+    def action_toggle_selecting(self) -> None:
+        self.controller.toggle_selecting()
+
+    def action_select(self, state: int) -> None:
+        self.controller.select(None if state == self.controller.display.selected else state)
+
+    def action_cancel(self) -> None:
+        self.controller.select(None)
+
+    async def action_ask(self, question: str, *arguments: str) -> None:
+        from tui.screens import questions  # the first frame needs none of Textual's form widgets
+
+        await self.app.push_screen(getattr(questions, question)(self.controller, *arguments))
+
+    async def action_type_path(self, typed: str) -> None:
+        if self.controller.display.mode == "drive":
+            await self.action_ask("path", typed)

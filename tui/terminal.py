@@ -1,0 +1,52 @@
+"""Running the app in a terminal: there must be one, it may vanish, and it is left as it was."""
+
+import gc
+import os
+import select
+import shlex
+import signal
+import sys
+import threading
+from typing import TYPE_CHECKING
+
+from core.errors import InputError
+
+if TYPE_CHECKING:
+    from tui.screens.base import BoardScreen
+
+
+def served() -> bool:
+    """Whether a browser stands in for the terminal, under `valuelab serve`."""
+    return "web_driver" in os.environ.get("TEXTUAL_DRIVER", "")
+
+
+def require_terminal(instead: str) -> None:
+    if not served() and not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+        raise InputError(f"The screen needs a terminal. Without one, use `{instead}`.")
+
+
+def launch(screen: "BoardScreen", seed: int, theme: str | None, ascii_only: bool) -> None:
+    from tui.app import ValuelabApp
+
+    unicode = served() or sys.stdout.encoding.lower().startswith("utf")
+    app = ValuelabApp(screen, theme, ascii_only or not unicode)
+    if hasattr(select, "poll"):
+        threading.Thread(target=_exit_on_hang_up, daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # ends it as Ctrl+C would
+    # While a worker is busy in Python, keys then wait a millisecond for their turn and not five.
+    sys.setswitchinterval(0.001)
+    gc.freeze()  # what is loaded stays, so no collection need pause to look through it
+    gc.enable()
+    app.run()
+    if app.return_code:
+        command = shlex.join(["valuelab", *sys.argv[1:]])
+        print(f"valuelab crashed. The command was: {command} (seed {seed})", file=sys.stderr)
+        sys.exit(app.return_code)
+
+
+def _exit_on_hang_up() -> None:
+    """Textual would spin for ever on a terminal that has gone."""
+    watcher = select.poll()
+    watcher.register(sys.stdin, select.POLLHUP)
+    if any(happened & select.POLLHUP for _, happened in watcher.poll()):
+        os._exit(1)
