@@ -73,6 +73,8 @@ class ValuelabApp(App[None]):
         """Every key and click of a Board comes through here, and is followed by a new drawing."""
         screen = default_namespace
         if not isinstance(screen, BoardScreen):
+            if screen is not None and hasattr(screen, "caught_up"):  # a dialog
+                await screen.caught_up()
             return await super().run_action(action, default_namespace, namespaces)
         if not screen.is_active:  # a click that was still on its way when a dialog opened
             return False

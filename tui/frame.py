@@ -14,7 +14,7 @@ from core.engine.moment import Moment
 from core.engine.run import Run
 from core.experience import Experience
 from core.text import setting
-from tui.themes import SERIES
+from tui.themes import learner_style
 
 # What can be hidden. Hiding the exact answer hides all that would give it away, errors included.
 PANELS = ("picture", "path", "table", "best", "actions", "update", "error", "chart", "curve")
@@ -106,7 +106,7 @@ class Seen:
 
     @property
     def style(self) -> str:
-        return f"series{self.index % SERIES}"
+        return learner_style(self.index)
 
     @cached_property
     def title(self) -> str:

@@ -115,6 +115,10 @@ PALETTES = {
 }
 
 
+def learner_style(index: int) -> str:
+    return f"series{index % SERIES}"
+
+
 @cache
 def look(palette: Palette, style: str) -> Style:
     """A style's words: a colour's name, `on-` and a name, bold, reverse, underline and soft."""

@@ -1,12 +1,13 @@
 """A form and a picker. Bad input is answered inside the dialog, which then stays open."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, OptionList
@@ -14,6 +15,7 @@ from textual.widgets.option_list import Option
 
 from core import InputError
 from tui.glyphs import in_ascii, visible
+from tui.keys import key
 
 if TYPE_CHECKING:
     from tui.app import ValuelabApp
@@ -57,9 +59,10 @@ class Dialog(ModalScreen[None]):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss"),
-        Binding("up", "move(-1)"),
-        Binding("down", "move(1)"),
+        key("enter", "accept", "", ""),
+        key("escape", "dismiss", "", ""),
+        key("up,shift+tab", "move(-1)", "", ""),
+        key("down,tab", "move(1)", "", ""),
     ]
     AUTO_FOCUS = None
 
@@ -91,9 +94,13 @@ class Dialog(ModalScreen[None]):
             field.cursor_blink = False  # so that an open dialog uses no CPU
         self.set_focus(self.query(Input).first())  # now, or keys typed ahead would be lost
 
-    def on_input_submitted(self) -> None:
-        if not self.is_active:  # a second Enter
-            return
+    async def caught_up(self) -> None:
+        """Wait until the letters typed so far are in their field: our own keys overtake them."""
+        done = asyncio.Event()
+        if self.focused is not None and self.focused.call_later(done.set):
+            await done.wait()
+
+    def action_accept(self) -> None:
         try:
             self.accept()
         except InputError as error:
@@ -184,8 +191,8 @@ class Picker(Dialog):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self._write(event.option_index)
-        if not self._several:
-            self.on_input_submitted()
+        if not self._several and self.is_active:
+            self.action_accept()
 
     def _write(self, index: int) -> None:
         line = self.query_one(Input)

@@ -197,13 +197,13 @@ async def test_playing_moves_by_itself_and_speed_can_change(watch):
 
 async def test_keys_work_with_caps_lock_and_full_width_input(watch):
     async with watch() as user:
-        await user.press("N", "ｎ", "」")
+        await user.press("N", "ｎ", "right corner bracket")
         assert "p = 0.55" in user.text
         assert "step 2" in user.text
         before = user.text
         await user.press("escape", "f5", ".")
         assert user.text == before
-        await user.press("？")
+        await user.press("fullwidth question mark")
         assert "play or pause" in user.text
         await user.press("escape", "Ｑ")
         assert user.app.return_code == 0
