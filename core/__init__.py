@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from core.events import Update as Update
     from core.events import Wait as Wait
     from core.mdp import MDP as MDP
+    from core.metrics.gaps import GapSummary as GapSummary
+    from core.metrics.gaps import summarize_gaps as summarize_gaps
+    from core.metrics.results import Comparison as Comparison
+    from core.metrics.results import Performance as Performance
+    from core.metrics.study import Study as Study
+    from core.metrics.study import compare as compare
     from core.worlds import World as World
     from core.worlds import load_world as load_world
 
@@ -31,6 +37,9 @@ _HOMES = {
     "errors": ("InputError",),
     "events": ("Backup", "Move", "Update", "Wait"),
     "mdp": ("MDP",),
+    "metrics.gaps": ("GapSummary", "summarize_gaps"),
+    "metrics.results": ("Comparison", "Performance"),
+    "metrics.study": ("Study", "compare"),
     "worlds": ("World", "load_world"),
 }
 __all__ = [name for names in _HOMES.values() for name in names]

@@ -10,6 +10,8 @@ STEPS = 10**15  # steps, episodes or sweeps asked for at once
 LEARNERS = 32  # side by side
 SEEDS = 100_000
 CHECKPOINTS = 10_000
+MEASUREMENTS = 10_000_000  # seeds × checkpoints × learners: each takes up to 80 bytes
+THREADS = 256
 MAGNITUDE = 1e12  # of a reward or an initial value: sums of these stay far from overflow
 FILE_BYTES = 100 * 2**20
 

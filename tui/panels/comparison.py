@@ -1,5 +1,7 @@
 """One metric of a comparison: each learner's curve and band, with the sample complexity marked."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.metrics.figure import Figure
@@ -7,19 +9,20 @@ from core.text import setting
 from tui.draw.canvas import Canvas, Span
 from tui.draw.chart import Line, Mark, chart
 from tui.draw.scale import Scale
-from tui.themes import learner_style
 
 
-def draw_comparison(canvas: Canvas, figure: Figure) -> None:
-    """A heading, the chart, and a legend. Lines are numbered, so that they need no colour."""
+def draw_comparison(canvas: Canvas, figure: Figure, styles: Sequence[str]) -> None:
+    """A heading, the chart, and a legend. The learners take the styles in turn, and are numbered
+    so that they need no colour."""
     if not figure.series:
         canvas.centre(canvas.height // 2, f"No learner here has a {figure.metric.name}.", "dim")
         return
     log = ", log scale" * figure.log_y
     canvas.spans(0, 0, [(figure.metric.title, "bold"), (f": {figure.caption}{log}", "dim")])
-    legend = _legend(canvas, figure)[: max(1, canvas.height // 3)]
-    for y, row in enumerate(legend, start=canvas.height - len(legend)):
-        canvas.spans(0, y, row)
+    looks = [styles[s.place % len(styles)] for s in figure.series]
+    legend = _legend(canvas, figure, looks)[: max(1, canvas.height // 3)]
+    for row, spans in enumerate(legend, start=canvas.height - len(legend)):
+        canvas.spans(0, row, spans)
 
     ends = [end for s in figure.series for end in (s.x[0], s.x[-1])]
     x = Scale.covering(ends, log=True) if figure.log_x else Scale(0, max(*ends, 1))
@@ -27,8 +30,8 @@ def draw_comparison(canvas: Canvas, figure: Figure) -> None:
     lines, marks = [], []
     if figure.tolerance is not None:
         lines.append(Line([x.low, x.high], [figure.tolerance] * 2, "dim", "ε", dotted=True))
-    for s in figure.series:
-        style, number = learner_style(s.place), str(s.place + 1)
+    for s, style in zip(figure.series, looks, strict=True):
+        number = str(s.place + 1)
         band = (s.low, s.high) if np.any(s.low < s.high) else None
         lines.append(Line(s.x, s.centre, style, number, band=band))
         if s.reached is not None:
@@ -38,10 +41,11 @@ def draw_comparison(canvas: Canvas, figure: Figure) -> None:
     )
 
 
-def _legend(canvas: Canvas, figure: Figure) -> list[list[Span]]:
+def _legend(canvas: Canvas, figure: Figure, looks: list[str]) -> list[list[Span]]:
     """Rows of entries, as many on each as fit."""
     entries = [
-        (f"{s.place + 1} {s.learner}", f"{learner_style(s.place)} bold") for s in figure.series
+        (f"{s.place + 1} {s.learner}", f"{style} bold")
+        for s, style in zip(figure.series, looks, strict=True)
     ]
     if figure.tolerance is not None:
         entries.append((f"ε = {setting(figure.tolerance)}", "dim"))

@@ -1,0 +1,122 @@
+"""One learner in a comparison, with its measurements for each seed and checkpoint."""
+
+from collections.abc import Iterator, Sequence
+from threading import Event
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.engine.pace import Pace
+from core.engine.report import errors, notes
+from core.engine.run import Run
+from core.engine.yardstick import rms
+from core.metrics.meter import Benchmark, Meter, applicable, largest
+from core.metrics.plan import Budget, most_sweeps
+from core.metrics.player import CURSOR, Player
+from core.metrics.rate import Rate, fit_rate
+
+ROOM = 2**18  # entries of the tables that a thread holds before it measures and drops them
+
+
+def rows_at_once(run: Run) -> int:
+    return max(1, ROOM // (run.world.mdp.n_pairs + run.world.mdp.n_states))
+
+
+class Rehearsal:
+    """A DP method watched sweep by sweep, since it may well settle before the first checkpoint."""
+
+    def __init__(self, run: Run, budget: Budget | None) -> None:
+        self._run, self._budget = run.copy(), budget or most_sweeps(run.world.mdp)
+        self._points: list[tuple[int, float]] = []
+
+    def running(self) -> Iterator[None]:
+        run, unit = self._run, self._budget.unit
+        sweep = 1 if unit == "episodes" else int((~run.world.mdp.terminal).sum())
+        while (left := self._budget.amount - getattr(run, unit)) and not run.converged:
+            yield from run.advancing(**{unit: min(sweep * (1 + run.episodes // 64), left)})
+            if (error := errors(run)) is not None:
+                self._points.append((run.steps, float(rms(error))))
+
+    @property
+    def sweeps(self) -> Budget:
+        return Budget("episodes", self._run.episodes)
+
+    @property
+    def notes(self) -> list[str]:
+        return notes(self._run)
+
+    def rate(self, scale: float) -> Rate | None:
+        backups, error = np.array(self._points).T
+        return fit_rate(backups, error, scale)
+
+
+class Entrant:
+    """Threads may play different seeds of it at one time."""
+
+    def __init__(
+        self,
+        run: Run,
+        benchmark: Benchmark,
+        metrics: Sequence[str],
+        seeds: range,
+        stops: Ints,
+        rehearsal: Rehearsal | None = None,
+    ) -> None:
+        self.run, self.seeds, self.rehearsal = run, seeds, rehearsal
+        names = applicable(run, benchmark).intersection(metrics)
+        self.meter, self._stops, self._pace = Meter(run, benchmark, names), stops, Pace()
+        shape = len(seeds), len(stops)
+        self.values = {name: np.empty(shape) for name in names}
+        self.steps, self.episodes = np.empty(shape, np.int64), np.empty(shape, np.int64)
+        self.truncated = np.zeros(len(seeds), np.int64)
+        self.played = np.zeros(len(seeds))  # the share of each seed
+        self.done = 0  # the seeds before this one are all measured
+
+    def play(self, batch: range, cancelled: Event) -> None:
+        """Play and measure these seeds. Several must fit in `rows_at_once`; one need not."""
+        player = Player(self.run, self.meter.tables, self._pace)
+        widths = [len(getattr(self.run.memory, name)) for name in self.meter.tables] + [0, 0]
+        last_step, last_episode, _ = self._stops[-1].tolist()
+        rows, span = slice(batch.start, batch.stop), rows_at_once(self.run)
+        for first in range(0, len(self._stops), span):
+            stops, columns = self._stops[first : first + span], slice(first, first + span)
+            cursors = np.empty((len(batch), len(stops)), CURSOR)
+            one, two = (np.empty((*cursors.shape, width)) for width in widths[:2])
+            for j, i in enumerate(batch):
+                if not first:
+                    player.start(self.seeds[i])
+                for steps, episodes in player.play(stops, cursors[j], (one[j], two[j])):
+                    self.played[i] = max(steps / last_step, episodes / last_episode)
+                    if cancelled.is_set():
+                        return
+                self.played[i] = (first + len(stops)) / len(self._stops)
+                if cancelled.is_set():
+                    return
+            copies = one.reshape(cursors.size, widths[0]), two.reshape(cursors.size, widths[1])
+            found = self.meter.measure(copies, cursors["state"].ravel())
+            found |= {"regret": cursors["regret"], "return": cursors["returns"]}
+            for name, values in self.values.items():
+                values[rows, columns] = found[name].reshape(cursors.shape)
+            self.steps[rows, columns] = cursors["steps"]
+            self.episodes[rows, columns] = cursors["episodes"]
+            self.truncated[rows] = cursors["truncated"][:, -1]
+        if "return" in self.values:
+            self.values["return"][rows] = _per_episode(
+                self.values["return"][rows], self.episodes[rows]
+            )
+
+    def rate(self, seeds: int) -> Rate | None:
+        if "rms_error" not in self.values or self.meter.target is None:
+            return None
+        scale = largest(self.meter.target.V)
+        if self.rehearsal is not None:
+            return self.rehearsal.rate(scale)
+        curve = self.values["rms_error"][:seeds].mean(axis=0)
+        return fit_rate(self.steps[:seeds].mean(axis=0), curve, scale)
+
+
+def _per_episode(totals: Floats, episodes: Ints) -> Floats:
+    """From running totals to the mean since the previous checkpoint: NaN if no episode ended."""
+    earned, ended = np.diff(totals, prepend=0), np.diff(episodes, prepend=0)
+    means: Floats = earned / np.where(ended > 0, ended, np.nan)
+    return means

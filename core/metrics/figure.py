@@ -1,0 +1,109 @@
+"""What a chart of one metric shows, whether it is drawn in a terminal or for a slide."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats
+from core.metrics.catalogue import METRICS, Metric
+from core.metrics.results import Comparison, Performance
+from core.options import Option
+from core.text import count
+
+SCALE = Option(
+    "scale", "auto", "which axes are logarithmic", kind="word", words=("linear", "log", "log-log")
+)
+
+
+class Series(NamedTuple):
+    """One learner's curve. NaN is where no value exists."""
+
+    place: int  # among all the learners, so that it keeps its colour from metric to metric
+    learner: str
+    x: Floats
+    centre: Floats
+    low: Floats
+    high: Floats
+    infinite_share: Floats
+    reached: float | None  # the x of its sample complexity
+
+
+@dataclass(frozen=True)
+class Figure:
+    metric: Metric
+    series: list[Series]
+    unit: str  # of x
+    caption: str  # what the lines and the bands are
+    tolerance: float | None
+    log_x: bool
+    log_y: bool
+
+    @staticmethod
+    def of(result: Comparison, metric: str, scale: str | None = None) -> "Figure":
+        """Errors are on a log scale unless `scale` says otherwise; returns never are."""
+        about = METRICS[metric]
+        scale = str(SCALE.parse(scale or ("log" if about.kind == "error" else "linear")))
+        shown = [(i, x) for i, x in enumerate(result.learners) if x.curves.get(metric)]
+        swept = all(x.family in ("dp", "simulator") for _, x in shown)
+        sampled = any(x.seeds > 1 for _, x in shown)
+        return Figure(
+            metric=about,
+            series=[_series(i, x, metric, result.axis) for i, x in shown],
+            unit="sweeps" if swept and result.axis == "episodes" else result.axis,
+            caption=f"{about.centre} of {count(result.seeds, 'seed')}, with 10% to 90% shaded"
+            if sampled
+            else "one run",
+            tolerance=result.tolerance if about.has_complexity else None,
+            log_x=scale == "log-log",
+            log_y=scale != "linear" and metric != "return",
+        )
+
+    @property
+    def heights(self) -> tuple[float, float]:
+        """The least and the most that the y axis should show.
+
+        The first tenth may stretch the axis only so far, or it would flatten all the rest.
+        """
+        extra = [] if self.tolerance is None else [self.tolerance]
+        extra += [] if self.metric.name == "return" else [0.0]
+
+        def extent(curves: list[Floats]) -> tuple[float, float]:
+            values = np.concatenate([extra, *curves])
+            values = values[np.isfinite(values) & ((values > 0) | (not self.log_y))]
+            return (float(values.min()), float(values.max())) if len(values) else (1.0, 1.0)
+
+        curves = [curve for s in self.series for curve in (s.centre, s.low, s.high)]
+        low, high = extent(curves)
+        if self.log_y:  # DP goes on down to round-off, far below any learner that samples
+            sampled = [s for s in self.series if (s.low < s.high).any()]
+            floor = extent([s.low for s in sampled])[0] / 10 if sampled else high * 1e-9
+            return max(low, floor), high
+        late_low, late_high = extent([curve[len(curve) // 10 :] for curve in curves])
+        room = (late_high - late_low) * (0.5 if self.metric.name == "return" else 1)
+        if room <= (self.tolerance or 0) * 1.5:  # the rest is flat: only the start has news
+            return low, high
+        return max(low, late_low - room), min(high, late_high + room)
+
+    @property
+    def infinite(self) -> list[str]:
+        """The share of infinite values that the curves cannot show, at their ends."""
+        ends = ((s.learner, s.infinite_share[-1]) for s in self.series)
+        return [f"{name} ends at ∞ in {percent(share)} of seeds" for name, share in ends if share]
+
+
+def percent(share: float) -> str:
+    """Never 0% or 100% unless it is just that."""
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def _series(place: int, own: Performance, metric: str, axis: str) -> Series:
+    band, complexity = own.curves[metric], own.complexity.get(metric)
+    assert band is not None
+    curves = getattr(own, axis), getattr(band, METRICS[metric].centre), band.low, band.high
+    x, centre, low, high, share = np.array([*curves, band.infinite_share], dtype=np.float64)
+    kept = ~np.isnan(centre) | (metric != "return")  # join up returns across long episodes
+    reached = None if complexity is None else getattr(complexity, axis)
+    return Series(
+        place, own.learner, x[kept], centre[kept], low[kept], high[kept], share[kept], reached
+    )

@@ -1,0 +1,113 @@
+"""Errors and gaps from a learner's tables, for many checkpoints at once."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.dp import Solution, evaluate_many, occupancy, reachable, solve, weighted_sum
+from core.engine.run import Run
+from core.engine.yardstick import Estimates, rms
+from core.mdp import MDP
+from core.metrics.catalogue import METRICS
+
+ROUND_OFF = 1e-12  # as a share of the largest value. Two optimal policies differ by no more.
+
+
+@dataclass(frozen=True, eq=False)
+class Benchmark:
+    """What every learner in a comparison is held against."""
+
+    best: Floats  # V*
+    weights: Floats  # μ
+    episodic: bool
+
+    @staticmethod
+    def of(mdp: MDP, weights: str) -> "Benchmark":
+        optimum, within_reach = solve(mdp), reachable(mdp)
+        mu = mdp.start
+        if weights == "occupancy":
+            mu = occupancy(mdp, optimum.pi)
+        elif weights == "uniform":
+            live: Bools = within_reach & ~mdp.terminal
+            mu = live / live.sum()
+        return Benchmark(optimum.V, mu, bool((within_reach & mdp.terminal).any()))
+
+    def gaps(self, V: Floats) -> Floats:
+        """V* − V^π. Where both are the same infinity it is NaN: there is no gap to speak of."""
+        with np.errstate(invalid="ignore"):
+            gaps = self.best - V
+        return np.where(gaps <= ROUND_OFF * largest(self.best), 0.0, gaps)
+
+
+def largest(values: Floats) -> float:
+    """The largest finite magnitude."""
+    return float(np.abs(values[np.isfinite(values)]).max(initial=0))
+
+
+def applicable(run: Run, benchmark: Benchmark) -> set[str]:
+    """The metrics that mean something for this learner in this world."""
+    names = {"start_gap", "weighted_gap"}
+    if run.V is not None and run.yardstick.target is not None:
+        names |= {"rms_error", "max_error"}
+        if run.estimates.Q is not None:
+            names.add("q_error")
+    if run.learner.walks:
+        names |= {"current_gap", "return"}
+        if benchmark.episodic and np.isfinite(benchmark.best[run.world.mdp.start > 0]).all():
+            names.add("regret")
+    return names
+
+
+class Meter:
+    """Measures one learner. It changes nothing once it is made, so threads can share it."""
+
+    def __init__(self, run: Run, benchmark: Benchmark, names: Collection[str]) -> None:
+        self._yardstick = yardstick = run.yardstick
+        self._benchmark, self._mdp, self._first = benchmark, run.world.mdp, run.estimates
+        self._errors = [name for name in names if METRICS[name].kind == "error"]
+        self._gaps = [name for name in names if METRICS[name].kind == "gap"]
+        self.target: Solution | None = yardstick.exact(self._first)
+        self._scored = np.flatnonzero(yardstick.scored)
+        self._scored_pairs = np.flatnonzero(yardstick.scored[self._mdp.pair_state])
+        # A critic's target is the value of its actor's policy, and moves with it.
+        self._is_critic = yardstick.target == "v_pi" and yardstick.followed is None
+        self.tables = [  # those that must be copied at each checkpoint
+            name
+            for name, table in self._first._asdict().items()
+            if table is not None and table.flags.writeable and (self._errors or self._gaps)
+        ]
+
+    def measure(self, copies: tuple[Floats, Floats], states: Ints) -> dict[str, Floats]:
+        """Each error and gap, given a row of `tables` and the agent's state for each checkpoint."""
+        tables = self._first._replace(**dict(zip(self.tables, copies, strict=False)))
+        found: dict[str, Floats] = {}
+        own = None
+        if self._gaps or (self._errors and self._is_critic):
+            own = self._policy_values(tables)
+        if self._errors:
+            assert self.target is not None
+            V = self._yardstick.values(tables)
+            exact = own if self._is_critic else self.target.V
+            assert V is not None
+            assert exact is not None
+            # In C order, each row is summed by itself just as a single run's would be.
+            errors = np.abs((V - exact).take(self._scored, axis=1))
+            found |= {"rms_error": rms(errors), "max_error": errors.max(axis=1)}
+            if "q_error" in self._errors and tables.Q is not None:
+                errors = (tables.Q - self.target.Q).take(self._scored_pairs, axis=1)
+                found["q_error"] = np.abs(errors).max(axis=1)
+        if self._gaps and own is not None:
+            gaps = self._benchmark.gaps(own)  # one row, if the policy is fixed
+            rows = np.arange(len(states)) % len(gaps)
+            found["start_gap"] = weighted_sum(self._mdp.start, gaps)[rows]
+            found["current_gap"] = gaps[rows, states]
+            found["weighted_gap"] = np.sqrt(weighted_sum(self._benchmark.weights, gaps**2))[rows]
+        return {name: found[name] for name in (*self._errors, *self._gaps)}
+
+    def _policy_values(self, tables: Estimates) -> Floats:
+        """V^π for each row."""
+        if self._yardstick.followed is not None and self.target is not None:
+            return self.target.V[np.newaxis]
+        return evaluate_many(self._mdp, self._yardstick.policy(tables))

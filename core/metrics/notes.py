@@ -1,0 +1,87 @@
+"""What a reader of a comparison's numbers should know."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from core.errors import listing
+from core.metrics.catalogue import METRICS
+from core.metrics.entrant import Entrant
+from core.metrics.meter import Benchmark
+from core.metrics.results import Comparison, Performance
+from core.text import count, setting
+
+ONE_POLICY = "follow one fixed policy, so gaps, regret and return cannot tell them apart"
+
+
+def notes(result: Comparison, entrants: Sequence[Entrant], benchmark: Benchmark) -> list[str]:
+    said = list(_on_the_whole(result, benchmark))
+    for own, entrant in zip(result.learners, entrants, strict=True):
+        said += _on_one(own, entrant, benchmark)
+    return list(dict.fromkeys(said))
+
+
+def _on_the_whole(result: Comparison, benchmark: Benchmark) -> Iterator[str]:
+    def those(test: Callable[[Performance], bool]) -> str:
+        return listing([x.learner for x in result.learners if test(x)])
+
+    if any(map(result.is_blind, result.metrics)):
+        yield (
+            f"{those(lambda x: x.fixed_policy)} {ONE_POLICY}. "
+            "For those metrics, compare control learners such as sarsa and q-learning."
+        )
+    sampled = those(lambda x: x.family != "dp" and any(x.complexity.values()))
+    if sampled and result.seeds * result.delta < 1 - 1e-9:
+        yield (
+            "Sample complexity is an observed share, not a confidence bound: with "
+            f"{count(result.seeds, 'seed')}, fewer than 1/δ, it cannot show a chance of failure "
+            f"as small as δ = {setting(result.delta)}."
+        )
+    if names := those(lambda x: x.family == "dp"):
+        yield (
+            f"DP ({names}) draws nothing at random, so it runs once. Its samples are backups of "
+            "one state, and its episodes are sweeps."
+        )
+    if names := those(lambda x: x.family == "simulator"):
+        yield f"Simulator learners ({names}) have no regret or return. Their episodes are sweeps."
+    walkers = [x for x in result.learners if x.family not in ("dp", "simulator")]
+    if any(x.curves.get("regret", True) is None for x in walkers):
+        why = "an optimal value is not finite" if benchmark.episodic else "this task never ends"
+        yield f"There is no regret, because {why}."
+
+
+def _on_one(own: Performance, entrant: Entrant, benchmark: Benchmark) -> Iterator[str]:
+    run = entrant.run
+    if entrant.meter.target is not None and run.yardstick.target != "v_pi":
+        yield from entrant.meter.target.notes
+    elif entrant.meter.target is not None and own.fixed_policy:
+        yield from (f"Under the given policy: {note}" for note in entrant.meter.target.notes)
+    if entrant.rehearsal is not None:
+        yield from entrant.rehearsal.notes
+    if own.truncated and benchmark.episodic:
+        yield (
+            f"{own.learner}: {count(own.truncated, 'episode')} did not finish "
+            f"(cut-off: {run.env.cutoff:,} steps)"
+            + (", so its regret is a lower bound." if own.curves.get("regret") else ".")
+        )
+    if own.truncated and hasattr(run.memory, "episode") and run.world.mdp.gamma == 1:
+        yield f"At γ = 1, {run.learner.name} learns nothing from an episode that is cut off."
+    gaps = {m: curve for m, curve in own.curves.items() if curve and METRICS[m].kind == "gap"}
+    for name, curve in gaps.items():
+        if share := curve.infinite_share[-1]:
+            yield (
+                f"{own.learner}: at the end, the {METRICS[name].title.lower()} is infinite in "
+                f"{round(share * own.seeds):,} of {count(own.seeds, 'seed')}."
+            )
+            break
+    for name, values in entrant.values.items():
+        missing = np.isnan(values[: own.seeds])
+        if name == "return" and missing.all():
+            yield f"{own.learner} ended no episode, so it has no return."
+        elif name == "return" and (missing.any(axis=0) & ~missing.all(axis=0)).any():
+            yield "A return covers only the seeds that ended an episode since the last checkpoint."
+        elif METRICS[name].kind == "gap" and missing.any():
+            yield (
+                "A gap has no value where the policy has none, or the same infinite one as the "
+                "optimum. Such a seed counts as the worst, and as outside the tolerance."
+            )

@@ -1,0 +1,61 @@
+"""From one number for each seed and checkpoint to a curve and a sample complexity."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.engine.report import finite_or_infinite
+from core.metrics.gaps import first, needed, stays_from
+
+
+@dataclass(frozen=True)
+class Band:
+    """One entry a checkpoint. None is where no value exists."""
+
+    mean: list[float | None]
+    median: list[float | None]
+    low: list[float | None]  # the smallest value that 10% of the seeds do not exceed
+    high: list[float | None]  # the same for 90%
+    infinite_share: list[float]
+
+
+@dataclass(frozen=True)
+class Complexity:
+    samples: float | None  # from which 1 − δ of the seeds stay within ε; None is "not reached"
+    episodes: float | None  # the same point, in episodes
+    first_hit: float | None  # the samples at the first checkpoint where 1 − δ of them are within ε
+
+
+def band(values: Floats, skip_missing: bool = False) -> Band:
+    """Summarise values[seed, checkpoint]. NaN counts as worse than any number, unless skipped."""
+    ordered = np.sort(values, axis=0)  # which puts NaN last
+    counted = ~np.isnan(values) if skip_missing else np.ones(values.shape, bool)
+    n = np.maximum(counted.sum(axis=0), 1)
+
+    def ranked(rank: Ints) -> Floats:
+        return np.take_along_axis(ordered, rank[np.newaxis] - 1, axis=0).ravel()
+
+    # Order statistics, since interpolating between a finite and an infinite value gives NaN.
+    low, high = ranked((n + 9) // 10), ranked((9 * n + 9) // 10)
+    median = (ranked((n + 1) // 2) + ranked(n // 2 + 1)) / 2
+    mean = np.where(counted.any(axis=0), values.sum(axis=0, where=counted) / n, np.nan)
+    mean = np.clip(mean, ordered[0], ranked(n))  # equal seeds give that very number
+    infinite_share = np.isinf(values).mean(axis=0)
+    return Band(_plain(mean), _plain(median), _plain(low), _plain(high), infinite_share.tolist())
+
+
+def _plain(curve: Floats) -> list[float | None]:
+    return list(map(finite_or_infinite, curve.tolist()))
+
+
+def complexity(
+    values: Floats, samples: list[float], episodes: list[float], tolerance: float, delta: float
+) -> Complexity:
+    """The sample complexity of values[seed, checkpoint]."""
+    qualifies = (values <= tolerance).sum(axis=0) >= needed(len(values), delta)
+    hit, stays = first(qualifies), stays_from(qualifies)
+    first_hit = None if hit is None else samples[hit]
+    if stays is None or stays == len(samples) - 1:  # the last alone is no evidence of staying
+        return Complexity(None, None, first_hit)
+    return Complexity(samples[stays], episodes[stays], first_hit)

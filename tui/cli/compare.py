@@ -1,0 +1,189 @@
+"""`valuelab compare`"""
+
+import sys
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from core.errors import InputError
+from core.text import count, fixed, setting, short
+from tui.cli.choices import Episodes, Force, Json, LearnerChoices, Steps, text_option
+from tui.wording import TARGETS, world_heading
+
+if TYPE_CHECKING:
+    from core import Comparison, Performance, Setup
+
+Text = str | None
+ERRORS = ("rms_error", "max_error", "q_error")
+# The terminal's own colours, which suit its background whatever that is
+COLOURS = ("yellow", "blue", "magenta", "green", "cyan", "red")
+LOOKS = {"soft": "dim", "faint": "dim", "accent": "bold"}
+METRIC_HELP = (
+    "Measure and draw only this (repeatable): rms_error, max_error, q_error, start_gap, "
+    "current_gap, weighted_gap, regret or return."
+)
+
+
+def compare(
+    choices: LearnerChoices,
+    seeds: Annotated[Text, text_option("--seeds", "N", "Runs of each learner (100).")] = None,
+    episodes: Episodes = None,
+    steps: Steps = None,
+    checkpoints: Annotated[
+        Text, text_option("--checkpoints", "N", "Measurements of each run (50).")
+    ] = None,
+    tolerance: Annotated[
+        Text, text_option("--tolerance", "X", "ε: the error or gap that is small enough.")
+    ] = None,
+    delta: Annotated[
+        Text, text_option("--delta", "X", "δ: the share of seeds that may miss it (0.05).")
+    ] = None,
+    weights: Annotated[
+        Text, text_option("--weights", "NAME", "μ: start (default), occupancy or uniform.")
+    ] = None,
+    metrics: Annotated[list[str] | None, text_option("--metric", "NAME", METRIC_HELP)] = None,
+    scale: Annotated[Text, text_option("--scale", "NAME", "Axes: linear, log or log-log.")] = None,
+    threads: Annotated[Text, text_option("--threads", "N", "By default, one a core.")] = None,
+    csv: Annotated[Text, text_option("--csv", "FILE", "Write the curves as CSV.")] = None,
+    plot: Annotated[Text, text_option("--plot", "FILE", "Draw them: .png, .svg or .pdf.")] = None,
+    force: Force = False,
+    json: Json = False,
+) -> None:
+    """Compare learners over many seeds: errors, gaps, regret, sample complexity and rates."""
+    from core import Study
+    from core.files import new_file
+    from core.metrics.figure import SCALE
+    from tui.cli.output import print_json, progress, say
+    from tui.exports.comparison_csv import write_comparison_csv
+    from tui.exports.comparison_plot import check_plot, write_comparison_plot
+
+    setup = choices.setup()
+    study = Study(
+        setup,
+        seeds=seeds,
+        steps=steps,
+        episodes=episodes,
+        checkpoints=checkpoints,
+        tolerance=tolerance,
+        delta=delta,
+        weights=weights,
+        metrics=metrics,
+        threads=threads,
+    )
+    if scale is not None:
+        SCALE.parse(scale)
+    if plot is not None:
+        check_plot(plot)
+        if csv is not None and Path(csv).resolve() == Path(plot).resolve():
+            raise InputError("--csv and --plot name the same file.")
+    with ExitStack() as stack:
+        table, picture = (
+            None if name is None else stack.enter_context(new_file(name, replace=force))
+            for name in (csv, plot)
+        )
+        with progress(count(study.seeds, "seed"), 1000) as update, closing(study.running()) as work:
+            for _ in work:
+                update(int(1000 * study.progress))
+        result = study.result()
+        assert result is not None
+        drawn = result.metrics if metrics else [m for m in [result.headline] if m]
+        if table is not None:
+            write_comparison_csv(result, table)
+        if picture is not None:
+            write_comparison_plot(result, picture, _heading(setup, result), drawn, scale)
+    if json:
+        print_json(result)
+    else:
+        _print_comparison(setup, result, drawn, scale)
+    for name in filter(None, (csv, plot)):
+        say(f"Saved {name}.")
+
+
+def _heading(setup: "Setup", result: "Comparison") -> str:
+    follows = any(own.fixed_policy for own in result.learners)
+    shared = [f"{name} = {setting(value)}" for name, value in setup.options.items()]
+    return ", ".join([world_heading(setup.world), *[f"policy {setup.policy}"] * follows, *shared])
+
+
+def _print_comparison(setup: "Setup", result: "Comparison", drawn: list[str], scale: Text) -> None:
+    from tui.cli.output import bold, print_table
+
+    seeds = f"seeds {result.seed} to {result.seed + result.seeds - 1}"
+    sampled = any(own.seeds > 1 for own in result.learners)
+    print(f"{bold(_heading(setup, result))}, {seeds if sampled else f'seed {result.seed}'}\n")
+    header = "learner", "samples", "episodes", "cut off", "rate of the rms error"
+    rows = [
+        (x.learner, *(f"{n:,.0f}" for n in (x.samples[-1], x.episodes[-1], x.truncated)), _rate(x))
+        for x in result.learners
+    ]
+    columns = len(header) if "rms_error" in result.metrics else -1
+    print_table(header[:columns], [row[:columns] for row in rows], "<>>><"[:columns])
+    print()
+    if result.metrics:
+        _print_metrics(result)
+    for metric in drawn:
+        _print_chart(result, metric, scale)
+    if any(any(own.complexity.values()) for own in result.learners):
+        print(
+            f"From 'stays from' samples on, at least {setting(100 * (1 - result.delta))}% of the "
+            f"seeds are within ε = {setting(result.tolerance)}."
+        )
+    for target, meaning in TARGETS.items():
+        measured = (x for x in result.learners if any(map(x.curves.get, ERRORS)))
+        if names := [x.learner for x in measured if x.target == target]:
+            print(f"Errors of {', '.join(names)} are against {meaning}.")
+    for note in result.notes:
+        print(note)
+
+
+def _print_metrics(result: "Comparison") -> None:
+    """Each metric at the last checkpoint, with its sample complexity."""
+    from core.metrics.catalogue import METRICS
+    from tui.cli.output import print_table
+
+    rows = []
+    for metric in result.metrics:
+        centre = METRICS[metric].centre
+        rows.append([f"{metric}, {centre}", *[""] * 5])
+        for own in result.learners:
+            if band := own.curves[metric]:
+                ends = (curve[-1] for curve in (getattr(band, centre), band.low, band.high))
+                times = ["", ""]
+                if found := own.complexity.get(metric):
+                    points = found.samples, found.first_hit
+                    times = ["not reached" if n is None else f"{n:,.0f}" for n in points]
+                rows.append([f"  {own.learner}", *map(fixed, ends), *times])
+    header = "", "at the end", "10%", "90%", "stays from", "first hit"
+    columns = len(header) if any(row[-1] for row in rows) else -2
+    print_table(header[:columns], [row[:columns] for row in rows], "<>>>>>"[:columns])
+    print()
+
+
+def _rate(own: "Performance") -> str:
+    if own.rate is None:
+        return ""
+    if own.rate.exponent is not None:
+        return f"sublinear: N ~ 1/ε^{own.rate.exponent:.1f}"
+    if own.rate.tenfold is not None:
+        return f"linear: 1/10 in {short(own.rate.tenfold, 0)} samples"
+    return "none: it has stalled"
+
+
+def _print_chart(result: "Comparison", metric: str, scale: Text) -> None:
+    from rich.console import Console
+    from rich.text import Text as Styled
+
+    from core.metrics.figure import Figure
+    from tui.draw.canvas import Canvas
+    from tui.panels.comparison import draw_comparison
+
+    console = Console()
+    canvas = Canvas(min(console.width, 110), 18, not sys.stdout.encoding.lower().startswith("utf"))
+    draw_comparison(canvas, Figure.of(result, metric, scale), COLOURS)
+    for y in range(canvas.height):
+        line = Styled()
+        for text, style in canvas.row(y):
+            line.append(text, " ".join(LOOKS.get(word, word) for word in style.split()))
+        line.rstrip()
+        console.print(line, soft_wrap=True)
+    print()
