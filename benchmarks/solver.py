@@ -64,9 +64,10 @@ def quantecon(mdp):
     times = []
     for method in ("value_iteration", "modified_policy_iteration"):
         problem.solve(method, max_iter=2)  # compile
-        seconds, result = timed(problem.solve, method, epsilon=epsilon, max_iter=10**6)
-        np.testing.assert_allclose(result.v, exact, rtol=0, atol=epsilon)
-        times.append(seconds)
+        for _ in range(3 if method.startswith("modified") else 1):  # the one that usually wins
+            seconds, result = timed(problem.solve, method, epsilon=epsilon, max_iter=10**6)
+            np.testing.assert_allclose(result.v, exact, rtol=0, atol=epsilon)
+            times.append(seconds)
     return min(times)
 
 
@@ -76,10 +77,12 @@ def measure() -> list[tuple[str, float, float]]:
     return [(f"Solve a {name}", ours(mdp), quantecon(mdp)) for name, mdp in maps.items()]
 
 
-def _new_process(code, cache):
+def _new_process(code, cache, *launcher):
     script = f"from benchmarks.solver import *; {code}"
     environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
-    return timed(subprocess.check_output, [sys.executable, "-c", script], env=environment)
+    return timed(
+        subprocess.check_output, [*launcher, sys.executable, "-c", script], env=environment
+    )
 
 
 def measure_first_use() -> list[tuple[str, float, float]]:
@@ -95,13 +98,17 @@ def measure_first_use() -> list[tuple[str, float, float]]:
 
 def measure_memory() -> list[tuple[str, float, float]]:
     """(work, peak megabytes of a new process, megabytes allowed). Needs Linux or macOS."""
-    peak = "import resource; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    # A process inherits its parent's peak, so a small one stands in between.
+    between = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
     unit = 2**20 if sys.platform == "darwin" else 2**10
     rows = []
     with tempfile.TemporaryDirectory() as cache:
         for gamma in (0.99, 1):
-            code = f"solve(lake(300, **KINDS['costly holes'], gamma={gamma})); {peak}"
-            megabytes = int(_new_process(code, cache)[1]) / unit
+            code = f"solve(lake(300, **KINDS['costly holes'], gamma={gamma}))"
+            megabytes = int(_new_process(code, cache, sys.executable, "-c", between)[1]) / unit
             rows.append((f"Memory for a 300×300 map, γ = {gamma}", megabytes, 1024.0))
     return rows
 

@@ -59,10 +59,11 @@ def cancelled(total: Floats, size: Floats) -> Floats:
 
 def tidy(values: Floats) -> Floats:
     """Turn 0.16000000000000003 into 0.16, and −0.0 into 0.0. No value moves beyond round-off."""
-    with np.errstate(all="ignore"):
-        scale = 10 ** (11 - np.floor(np.log10(np.abs(values))))
-        short = np.rint(values * scale) / scale
-        return np.where(np.abs(short - values) <= ROUND_OFF * np.abs(values), short, values) + 0.0
+    size = np.abs(values)
+    scale = np.where(size < 1e4, 1e10, 1.0)
+    short = np.rint(values * scale) / scale
+    with np.errstate(invalid="ignore"):
+        return np.where(np.abs(short - values) <= ROUND_OFF * size, short, values) + 0.0
 
 
 @once_per_mdp

@@ -1,12 +1,15 @@
 """In-place sweeps for large worlds, compiled. Only they import Numba."""
 
+import numpy as np
 from numba import njit
 
-from core.arrays import Floats, Indices, Ints
+from core.arrays import Bools, Floats, Indices, Ints
+
+compiled = njit(cache=True, nogil=True, error_model="numpy")
 
 
-@njit(cache=True, nogil=True, error_model="numpy")  # type: ignore[untyped-decorator]
-def sweep(
+@compiled  # type: ignore[untyped-decorator]
+def improve_states(
     order: Indices,
     first_pair: Indices,
     first_outcome: Indices,
@@ -17,9 +20,14 @@ def sweep(
     choice: Ints,
     tolerance: float,
     may_fall: bool,
+    moving: Bools,
+    active: Indices,
 ) -> int:
-    """Back up each state in turn, and count those that moved by more than the tolerance."""
-    moved = 0
+    """V(s) ← max Q(s, a), in order. Returns 0 if no state moved by more than the tolerance.
+
+    Otherwise it lists in `active`, and counts, the states that moved now or the time before.
+    """
+    count, settled = 0, True
     for i in range(len(order)):
         s = order[i]
         best, best_pair = -1e308, first_pair[s]
@@ -30,7 +38,46 @@ def sweep(
             if q > best:
                 best, best_pair = q, a
         change = abs(best - V[s]) if may_fall else best - V[s]
-        if change > tolerance * (abs(best) + abs(reward[best_pair])) + 1e-300:
+        limit = tolerance * (abs(best) + abs(reward[best_pair])) + 1e-300
+        moves = False
+        if may_fall or change > limit:
             V[s], choice[s] = best, best_pair
-            moved += 1
-    return moved
+            moves = change > limit / 10
+            settled &= change <= limit
+        if moves or moving[s]:
+            active[count] = s
+            count += 1
+        moving[s] = moves
+    return 0 if settled else count
+
+
+@compiled  # type: ignore[untyped-decorator]
+def evaluate_states(
+    states: Indices,
+    first_outcome: Indices,
+    next_state: Indices,
+    weight: Floats,
+    reward: Floats,
+    V: Floats,
+    choice: Ints,
+    sweeps: int,
+    ends: Indices,
+    targets: Indices,
+    weights: Floats,
+    chosen_reward: Floats,
+) -> None:
+    """V(s) ← Q(s, choice), to and fro. The last four arrays are room for the chosen rows."""
+    n, size = len(states), 0
+    for i in range(n):  # side by side, the rows fit the processor's cache
+        a = choice[states[i]]
+        for o in range(first_outcome[a], first_outcome[a + 1]):
+            targets[size], weights[size] = next_state[o], weight[o]
+            size += 1
+        ends[i + 1], chosen_reward[i] = size, reward[a]
+    for sweep in range(sweeps):
+        for j in range(n):
+            i = np.uint32(j if sweep % 2 else n - 1 - j)
+            q = chosen_reward[i]
+            for o in range(ends[i], ends[i + 1]):
+                q += weights[o] * V[targets[o]]
+            V[states[i]] = q

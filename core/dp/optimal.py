@@ -6,14 +6,14 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.dp.backward import backward, layers
-from core.dp.bellman import action_values, argmax, as_policy, rewards
+from core.dp.bellman import ROUND_OFF, action_values, argmax, as_policy, rewards
 from core.dp.chain import Chain
 from core.dp.improve import improve
 from core.dp.routes import lasting, resting, risks, surely_toward, toward
 from core.dp.sweeps import is_large, sweep_in_place
 from core.mdp import MDP
 
-BOUND = 1e-10  # on the relative error of values that come from sweeps alone
+BOUND = 3e-10  # relative to |V| + |r|, which is at most 3 max |V|: so sweeps prove 1e-9
 NEARLY_ONE = 1 - 1e-10
 
 
@@ -26,20 +26,20 @@ def optimum(mdp: MDP) -> tuple[Floats, Ints]:
 
 def _discounted(mdp: MDP) -> tuple[Floats, Ints]:
     reward = rewards(mdp)[0]
-    richest = argmax(mdp, reward)
-    on_offer = np.where(mdp.terminal, -np.inf, reward[richest])
-    choice = np.full(mdp.n_states, -1)
-    # If no backup moves a value by more than δ, no value is more than δ / (1 − γ) from V*.
+    on_offer = np.where(mdp.terminal, -np.inf, mdp.per_state(np.maximum, reward))
+    wandering = np.median(on_offer[~mdp.terminal]) / (1 - mdp.gamma)
+    V, choice = np.where(mdp.terminal, 0.0, wandering), np.full(mdp.n_states, -1)
+    # If a sweep moves no value by more than δ, no value is more than δ / (1 − γ) from V*.
     tolerance = BOUND * (1 - mdp.gamma)
-    if is_large(mdp) and tolerance > 5e-15:
-        wandering = np.median(on_offer[~mdp.terminal]) / (1 - mdp.gamma)
-        V = np.where(mdp.terminal, 0.0, wandering)
-        if sweep_in_place(mdp, reward, V, choice, 2000, tolerance, may_fall=True):
-            return V, argmax(mdp, action_values(mdp, V))
+    provable = is_large(mdp) and tolerance > 5 * ROUND_OFF
+    if provable and sweep_in_place(mdp, reward, V, choice, 3000, tolerance, may_fall=True):
+        return V, choice
     # Any start will do, but heading for the best reward saves a long world many rounds.
     everything = np.ones(mdp.n_pairs, dtype=bool)
     route = toward(mdp, on_offer == on_offer.max(), everything)
-    return improve(mdp, np.select([choice >= 0, route >= 0], [choice, route], richest), everything)
+    informed = np.abs(V - wandering) > 1e-9 * abs(wandering)
+    choice = np.select([informed, route >= 0], [choice, route], argmax(mdp, reward))
+    return improve(mdp, choice, everything)
 
 
 def _undiscounted(mdp: MDP) -> tuple[Floats, Ints]:

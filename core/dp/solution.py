@@ -71,6 +71,7 @@ class Solution:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """Which states have no finite value, and why."""
+        left_out = self.mdp.per_state(np.logical_or, np.isnan(self.Q)) & ~np.isnan(self.V)
         reasons = (
             (np.isneginf(self.V), "The value is −∞ in {}: the agent can be caught in an endless "
              "loop that loses reward."),
@@ -78,6 +79,7 @@ class Solution:
              "that gains reward."),
             (np.isnan(self.V), "No value exists in {}: the rewards go on for ever, up and down, "
              "and their sum never settles. Try γ < 1."),
+            (left_out, "In {}, an action that has no value is left out. Try γ < 1."),
         )  # fmt: skip
         notes = []
         for where, reason in reasons:

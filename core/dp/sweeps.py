@@ -46,26 +46,39 @@ def look_ahead(mdp: MDP, reward: Floats, V: Floats, choice: Ints, sweeps: int) -
 def sweep_in_place(
     mdp: MDP, reward: Floats, V: Floats, choice: Ints, sweeps: int, tolerance: float, may_fall: bool
 ) -> bool:
-    """Change V and the choice. True if a whole sweep found every state within the tolerance."""
-    from core.dp.kernel import sweep
+    """Change V and the choice, with about the work of this many sweeps.
 
-    rows = map(indices, (mdp.first_pair, mdp.first_outcome, mdp.next_state))
-    table = (*rows, mdp.gamma * mdp.probability, reward.copy())
+    True if a sweep over all the states moved none by more than the tolerance. Between such sweeps
+    the work goes to the states that are still moving, and mostly to their chosen actions.
+    """
+    from core.dp.kernel import evaluate_states, improve_states
 
-    def settles(order: Ints, count: int) -> bool:
+    first_pair, *rows = map(indices, (mdp.first_pair, mdp.first_outcome, mdp.next_state))
+    table = (*rows, mdp.gamma * mdp.probability, reward.copy(), V, choice)
+    n, size = mdp.n_states, len(mdp.next_state)
+    moving, active = np.zeros(n, dtype=bool), np.empty(n, np.uint32)
+    room = np.zeros(n + 1, np.uint32), np.empty(size, np.uint32), np.empty(size), np.empty(n)
+
+    def settles(order: Ints, rounds: int) -> bool:
         order = order[~mdp.terminal[order]]
         both_ways = indices(order), indices(order[::-1])
-        return any(
-            sweep(both_ways[i % 2], *table, V, choice, tolerance, may_fall) == 0
-            for i in range(count)
-        )
+        for i in range(rounds):
+            states = both_ways[i % 2]
+            for part in range(3):
+                count = improve_states(
+                    states, first_pair, *table, tolerance, may_fall, moving, active
+                )
+                if count == 0:
+                    if part == 0:
+                        return True
+                    break
+                evaluate_states(active[:count], *table, min(4 + 2 * i, 12), *room)
+                states = indices(active[:count][::-1])
+        return False
 
-    backward = np.arange(mdp.n_states)[::-1]
-    if settles(backward, sweeps):
+    if settles(np.arange(n)[::-1], sweeps // 10):
         return True
     # News travels far in one sweep only along the order of the sweep. The states' own order has
     # not served, so go outward from the states that are still moving.
-    before = V.copy()
-    settles(backward, 1)
-    distance = Graph(mdp.n_states, *edges(mdp, reward > -np.inf)).depths(np.not_equal(V, before))
-    return settles(np.argsort(distance, kind="stable"), 10)
+    distance = Graph(n, *edges(mdp, reward > -np.inf)).depths(moving)
+    return settles(np.argsort(distance, kind="stable"), 2)

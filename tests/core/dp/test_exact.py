@@ -167,6 +167,14 @@ def test_a_fair_bet_for_ever_spoils_the_optimum_only_if_it_beats_quitting(prize,
     assert (found.values["s"], found.policy["s"]) == (value, action)
 
 
+def test_an_action_without_a_value_is_passed_over_with_a_note():
+    bets = ("t", "bet", "t", 0.5, 1), ("t", "bet", "t", 0.5, -1)
+    found = solve(world(("s", "enter", "t", 1, 0), ("s", "quit", "end", 1, 5), *bets))
+    assert found.q["s"] == {"enter": None, "quit": 5}
+    assert found.best_actions["s"] == ["quit"]
+    assert "In state s, an action that has no value" in found.notes[-1]
+
+
 @pytest.mark.parametrize("p", [1e-12, 1e-20])
 def test_a_narrow_way_out_of_a_longer_loop(p):
     loop = ("a", "wait", "b", 1, 0), ("b", "wait", "a", 1 - p, 0), ("b", "wait", "end", p, 10)
