@@ -13,11 +13,11 @@ from textual.dom import DOMNode
 from textual.filter import LineFilter
 from textual.screen import Screen
 
-from core.errors import InputError, unknown
+from core.errors import InputError
 from tui.glyphs import CELLS
 from tui.keys import normalised
 from tui.screens.base import BoardScreen
-from tui.themes import PALETTES
+from tui.themes import PALETTES, palette_named
 
 
 class AsciiOnly(LineFilter):
@@ -43,10 +43,7 @@ class ValuelabApp(App[None]):
         self._ascii_filters = [AsciiOnly()] if ascii_only else []
         for palette in PALETTES.values():
             self.register_theme(palette.theme)
-        theme = (theme or ("mono" if self.no_color else "dark")).lower()
-        if theme not in PALETTES:
-            raise unknown("theme", theme, PALETTES)
-        self.theme = theme
+        self.theme = palette_named(theme or ("mono" if self.no_color else "dark")).name
 
     def get_default_screen(self) -> Screen[None]:
         return self._first

@@ -154,7 +154,9 @@ class _Panels:
                 count = len(lines) if why or (lines[0] and "table" in self.ranks) else 0
                 return lambda part, _: _write(lines, part), count, count
             case "actions":
-                return actions.draw_actions, *actions.action_rows(frame)
+                close_up = self.ranks.get("actions", 9) <= 1 or self.large
+                draw = partial(actions.draw_actions, close_up=close_up)
+                return draw, *actions.action_rows(frame, close_up)
             case "update":
                 most = min(3 * learners + 1, 12) if self.large else 5
                 return (

@@ -36,7 +36,6 @@ def launch(screen: "BoardScreen", seed: int, theme: str | None, ascii_only: bool
     # While a worker is busy in Python, keys then wait a millisecond for their turn and not five.
     sys.setswitchinterval(0.001)
     gc.freeze()  # what is loaded stays, so no collection need pause to look through it
-    gc.enable()
     app.run()
     if app.return_code:
         command = shlex.join(["valuelab", *sys.argv[1:]])

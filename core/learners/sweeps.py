@@ -10,8 +10,8 @@ from core.cursor import Cursor
 from core.events import Backup
 from core.kernel import kernel
 from core.learners.base import Context, Task
+from core.learners.working import LOOKAHEAD, spell_choice, spell_lookahead
 from core.options import Option
-from core.text import setting, short, term, total
 
 IN_PLACE = Option("in_place", False, "use each new value at once, in one array", kind="flag")
 
@@ -126,38 +126,22 @@ def describe_backup(m: Any, x: Context, pi: Floats | None) -> Backup:
     """The event for the latest backup: a sum weighted by `pi`, or without one a maximum."""
     mdp, sweep, s = x.mdp, m.sweep, int(x.c.entry)
     q = {a: lookahead(sweep, a) for a in mdp.pairs(s) if pi is None or pi[a] > 0}
-    greedy: tuple[str, ...] = ()
-    if pi is None:
-        top = max(q.values())
-        greedy = tuple(mdp.action_name(a) for a in q if top - q[a] <= TIED * abs(top))
-        shown = sorted(q, key=lambda a: -q[a])  # where room is short, the best come first
-        values = [short(q[a]) for a in (q if len(q) <= 6 else shown[:5])]
-        formula, numbers = "max q(s, a)", f"max({', '.join(values + ['…'] * (len(q) > 6))})"
-    else:
-        shown = list(q)
-        formula = "Σ π(a|s) q(s, a)"
-        numbers = total([f"{short(pi[a])} × {term(q[a])}" for a in q], most=4)
+    formula, numbers = spell_choice(q, pi)
+    shown, top = list(q), max(q.values())
+    if pi is None:  # where room is short, the best come first
+        shown.sort(key=lambda a: -q[a])
+    greedy = (a for a in q if pi is None and top - q[a] <= TIED * abs(top))
     n = len(sweep.model.order)
     return Backup(
         table="V",
         state=mdp.states[s],
         old=float(x.c.old),
         new=float(m.V[s]),
-        formula=f"{formula},  q = Σ p [r + γ V(s′)]",
+        formula=f"{formula},  {LOOKAHEAD}",
         numbers=numbers,
-        remarks=tuple(_spell_lookahead(x, sweep, a, q[a]) for a in shown[:8]),
+        remarks=tuple(spell_lookahead(mdp, sweep.before, a, q[a]) for a in shown[:8]),
         index=sweep.at.done,
         total=n,
         sweep=x.c.episodes + (sweep.at.done < n),
-        greedy=greedy,
+        greedy=tuple(map(mdp.action_name, greedy)),
     )
-
-
-def _spell_lookahead(x: Context, sweep: Sweep, a: int, q: float) -> str:
-    mdp = x.mdp
-    discount = "" if mdp.gamma == 1 else f"{setting(mdp.gamma)} × "
-    terms = []
-    for o in mdp.outcomes(a):
-        inner = f"{short(mdp.reward[o])} + {discount}{term(sweep.before[mdp.next_state[o]])}"
-        terms.append(inner if mdp.probability[o] == 1 else f"{short(mdp.probability[o])} [{inner}]")
-    return f"q({mdp.action_name(a)}) = {total(terms, most=3)} = {short(q)}"

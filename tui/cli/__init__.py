@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from core.errors import InputError
-from tui.cli import compare, listing, run, solve, watch
+from tui.cli import compare, listing, run, serve, solve, watch
 from tui.cli.choices import with_choices
 from tui.glyphs import in_ascii, visible
 
@@ -21,6 +21,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "run": run.run,
     "compare": compare.compare,
     "list": listing.listing,
+    "serve": serve.serve,
 }
 OWN_OPTIONS = ("-h", "--help", "--version", "--install-completion", "--show-completion")
 

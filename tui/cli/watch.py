@@ -1,11 +1,14 @@
 """`valuelab watch`"""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from tui.cli.choices import RunChoices, text_option
+
+if TYPE_CHECKING:
+    from tui.controller import Controller
 
 
 @dataclass(frozen=True)
@@ -16,29 +19,30 @@ class Looks:
     ascii_only: Annotated[bool, Option("--ascii", help="Draw with ASCII only.")] = False
 
 
-def watch(
-    choices: RunChoices,
-    looks: Looks,
-    paused: Annotated[bool, Option("--paused", help="Wait for a key before playing.")] = False,
+@dataclass(frozen=True)
+class Playing:
+    paused: Annotated[bool, Option("--paused", help="Wait for a key before playing.")] = False
     speed: Annotated[
         str | None, text_option("--speed", "STEPS_PER_SECOND", "How fast to play.")
-    ] = None,
-) -> None:
-    """Open the screen."""
-    import gc
+    ] = None
 
+    def controller(self, choices: RunChoices) -> "Controller":
+        from tui.controller import SPEED, Controller
+
+        speed = None if self.speed is None else float(SPEED.parse(self.speed))
+        controller = Controller(choices.setup(), speed)
+        if not self.paused:
+            controller.play()
+        return controller
+
+
+def watch(choices: RunChoices, looks: Looks, playing: Playing) -> None:
+    """Open the screen."""
     from tui.terminal import launch, require_terminal
 
-    gc.disable()  # start-up makes many objects and no garbage; `launch` turns it on again
-    setup = choices.setup()
-
-    from tui.controller import SPEED, Controller
-
-    controller = Controller(setup, None if speed is None else float(SPEED.parse(speed)))
+    controller = playing.controller(choices)
     require_terminal("valuelab run")
-    if not paused:
-        controller.play()
 
     from tui.screens.watch import WatchScreen
 
-    launch(WatchScreen(controller), setup.seed, looks.theme, looks.ascii_only)
+    launch(WatchScreen(controller), choices.seed, looks.theme, looks.ascii_only)

@@ -1,0 +1,12 @@
+"""The process that `valuelab serve` starts for each browser tab."""
+
+import json
+import os
+
+from tui.cli.choices import RunChoices
+from tui.cli.serve import CHOICES
+from tui.cli.watch import Looks, Playing, watch
+
+if __name__ == "__main__":
+    choices, looks, playing = json.loads(os.environ[CHOICES])
+    watch(RunChoices(**choices), Looks(**looks), Playing(**playing))
