@@ -83,8 +83,9 @@ def explain(m: MonteCarlo, x: Context) -> Update | Wait:
         return waiting(x.c)
     G, n, returns = x.c.target, int(m.step.n[x.c.entry]), m.board.returns[x.c.entry]
     added = float(returns.sum())
-    terms = returns[:n].tolist() if n <= len(returns) else [added - G, G]
-    listed = " + ".join([short(terms[0]), *map(term, terms[1:])])
+    listed = " + ".join([short(returns[0]), *map(term, returns[1:n])])
+    if n > len(returns) or len(listed) > 34:  # too many to list: the earlier ones, and this one
+        listed = f"{short(added - G)} + {term(G)}"
     mean = f"mean of the returns: ({listed}) / {n} = {short(added / n)}"
     return describe(x, "V", m.V, m.step, "G", short(G), spell_return(m.episode, x.c, m.gamma), mean)
 

@@ -1,4 +1,4 @@
-"""Monte Carlo control: once the episode is over, Q(s, a) ← Q(s, a) + α [G − Q(s, a)] for each visit.
+"""Monte Carlo control: after the episode, Q(s, a) ← Q(s, a) + α [G − Q(s, a)] for each visit.
 
 It acts ε-greedily on Q, so the policy improves between episodes. Sutton and Barto, section 5.4.
 """

@@ -11,10 +11,6 @@ from core.dice import below
 from core.kernel import kernel
 from core.learners.base import Task
 
-# A file may pay a new reward in every row. Once a pair has this many outcomes more than the world
-# gives any, a new reward is averaged into an outcome with the same next state.
-SPARE = 64
-
 
 class Outcomes(NamedTuple):
     """Those of one pair form a chain. Number 0 is not used: it ends a chain."""
@@ -42,7 +38,6 @@ class Model(NamedTuple):
     tried: Indices  # its first `total.pairs` are the pairs with a sample
     outcomes: Outcomes
     total: Totals
-    longest: int
 
     @property
     def starts_over(self) -> bool:
@@ -51,10 +46,10 @@ class Model(NamedTuple):
 
 def empty_model(task: Task) -> Model:
     mdp = task.mdp
-    n, first, tried = (np.zeros(mdp.n_pairs, kind) for kind in (np.int64, np.uint32, np.uint32))
-    kinds, room = (np.uint32, np.float64, np.int64, np.uint32), mdp.n_pairs + 2
+    first, tried = (np.zeros(mdp.n_pairs, np.uint32) for _ in range(2))
+    kinds, room = (np.uint32, np.float64, np.int64, np.uint32), len(mdp.reward) + 2
     outcomes = Outcomes._make(np.zeros(room, kind) for kind in kinds)
-    return Model(n, first, tried, outcomes, Totals(), int(np.diff(mdp.first_outcome).max()) + SPARE)
+    return Model(np.zeros(mdp.n_pairs, np.int64), first, tried, outcomes, Totals())
 
 
 @kernel
@@ -66,22 +61,18 @@ def record(model: Model, c: Cursor, a: int, r: float, s2: int) -> None:
     model.n[a] += 1
     total.samples += 1
 
-    o, alike, length = model.first[a], 0, 0
+    o = model.first[a]
     while o and not (seen.next_state[o] == s2 and seen.reward[o] == r):
-        alike = o if seen.next_state[o] == s2 else alike
-        o, length = seen.following[o], length + 1
+        o = seen.following[o]
     if o:
         seen.times[o] += 1
-    elif alike and length >= model.longest:
-        seen.times[alike] += 1
-        seen.reward[alike] += (r - seen.reward[alike]) / seen.times[alike]
     else:
         total.outcomes += 1
         new = total.outcomes
         seen.next_state[new], seen.reward[new], seen.times[new] = s2, r, 1
         seen.following[new], model.first[a] = model.first[a], new
         if new + 1 == len(seen.times):
-            c.halt = NEEDS_ROOM
+            c.halt = NEEDS_ROOM  # told moves may bring outcomes that this world does not have
 
 
 @kernel

@@ -4,6 +4,7 @@ Sweeps work in place, from the last state to the first. Where time is part of th
 backward in time, and one sweep is enough.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -76,7 +77,7 @@ def store(plan: Plan, c: Cursor, Q: Floats, s: int) -> None:
         c.due += at.states
 
 
-def describe_backup(m: Any, x: Context, formula: str, spell: Any) -> Backup:
+def describe_backup(m: Any, x: Context, formula: str, spell: Callable[[int], str]) -> Backup:
     """The event for the latest `store`. `spell(a)` gives the working behind one Q(s, a)."""
     mdp, at, s = x.mdp, m.plan.at, int(x.c.entry)
     ranked = sorted(mdp.pairs(s), key=lambda a: -m.Q[a])

@@ -1,4 +1,4 @@
-"""REINFORCE: once the episode is over, H(s, ·) ← H(s, ·) + β [G − V(s)] ∇ ln π(a | s) for each move.
+"""REINFORCE: after the episode, H(s, ·) ← H(s, ·) + β [G − V(s)] ∇ ln π(a | s) for each move.
 
 The baseline V(s) is Monte Carlo's estimate. It leaves the mean step as it is, and takes out much
 of the noise. Sutton and Barto, sections 13.3 and 13.4.

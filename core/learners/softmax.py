@@ -23,13 +23,16 @@ from core.text import short, term
 
 BETA = Option("beta", "auto", "the policy's step size β", 0, 1000, words=("auto",), step=0.005)
 
-# `auto` is PACE over the root mean square of the latest advantages, so it suits rewards of any size.
-PACE, LATEST = 0.02, 100_000
+# `auto` is PACE over the root mean square of the latest advantages, to suit rewards of any size.
+PACE, LATEST = 0.01, 100_000
 
 
 @dataclass(slots=True)
 class Climb:
-    """The operands of the latest step, and the advantages so far."""
+    """The operands of the latest step, and the size of the advantages so far.
+
+    That size outlives a change of the world: measured anew, it could make β far too large.
+    """
 
     old: float = 0.0
     pi: float = 0.0
@@ -90,9 +93,8 @@ def climb(H: Floats, actor: Actor, s: int, a: int, advantage: float) -> None:
 def spell_climb(actor: Actor) -> str:
     """The latest step of the preference for the action taken, in numbers."""
     last = actor.last
-    return (
-        f"{short(last.old)} + {short(last.beta)} × {term(last.advantage)} × (1 − {short(last.pi)})"
-    )
+    step = f"{short(last.beta)} × {term(last.advantage)} × (1 − {short(last.pi)})"
+    return f"{short(last.old)} + {step}"
 
 
 def spell_shift(actor: Actor, mdp: MDP, a: int) -> str:

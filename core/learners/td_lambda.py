@@ -5,6 +5,7 @@
 z is the eligibility trace. Sutton and Barto, section 12.2.
 """
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -81,7 +82,7 @@ def fade(m: TDLambda, factor: float) -> None:
 @kernel
 def share(m: TDLambda, x: int) -> float:
     """α z. Above 1 it would overshoot the target, and the values could grow without bound."""
-    alpha = m.alpha[x] if np.isnan(m.step.constant) else m.step.constant
+    alpha = m.alpha[x] if math.isnan(m.step.constant) else m.step.constant
     return float(min(alpha * m.z[x], 1.0))
 
 
