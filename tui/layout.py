@@ -137,7 +137,8 @@ class _Panels:
         frame, learners = self.frame, len(self.frame.learners)
         match name:
             case "picture":
-                rows = self.picture.rows(frame, canvas.width, self.large)
+                spare = canvas.height - (21 if self.large else 8)  # the rest is for the others
+                rows = self.picture.rows(frame, canvas.width, max(spare, 6), self.large)
                 return partial(self.picture.draw, layer=self.layer), *rows
             case "path":
                 return path.draw_paths, len(path.walkers(frame)), len(path.walkers(frame))

@@ -39,10 +39,13 @@ class Palette:
 def _palette(name: str, dark: bool, series: str, heat: str, **colours: str) -> Palette:
     colours |= {f"series{i}": colour for i, colour in enumerate(series.split())}
     low, middle, high = map(Color.parse, heat.split())
+    bar, bad = Color.parse(colours["bar"]), Color.parse(colours["bad"])
     for i in range(HEAT):
         place = 2 * i / (HEAT - 1)
         shade = low.blend(middle, place) if place < 1 else middle.blend(high, place - 1)
         colours[f"heat{i}"] = shade.hex
+        colours[f"miss{i}"] = bar.blend(bad, 0.5 * i / (HEAT - 1)).hex  # for the size of an error
+    colours["pit"] = Color.parse(colours["ground"]).blend(bad, 0.2).hex
     return Palette(name, dark, colours)
 
 

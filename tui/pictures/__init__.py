@@ -4,9 +4,11 @@ from core import World
 from core.worlds import layouts
 from tui.pictures.base import Picture
 from tui.pictures.chain import ChainPicture
+from tui.pictures.grid import GridPicture
 
 PICTURES: dict[type[layouts.Layout], Picture] = {
     layouts.Chain: ChainPicture(),
+    layouts.Grid: GridPicture(),
 }
 
 

@@ -10,8 +10,11 @@ class Picture:
     # A picture that shows the values itself has a view for each layer, and needs no table under it.
     layers: tuple[str, ...] = ()
 
-    def rows(self, frame: Frame, width: int, large: bool) -> tuple[int, int]:
-        """The fewest rows that it can do with, and the most that it can use."""
+    def rows(self, frame: Frame, width: int, height: int, large: bool) -> tuple[int, int]:
+        """The fewest rows that it can do with, and the most that it can use.
+
+        `height` is what it can take and still leave the other panels theirs.
+        """
         return 0, 0
 
     def draw(self, canvas: Canvas, frame: Frame, layer: str) -> None:

@@ -38,7 +38,7 @@ class Row(NamedTuple):
 
 
 class ChainPicture(Picture):
-    def rows(self, frame: Frame, width: int, large: bool) -> tuple[int, int]:
+    def rows(self, frame: Frame, width: int, height: int, large: bool) -> tuple[int, int]:
         least = 4 + any(abs(s - s2) > 1 for s, s2 in _outcomes(frame.world.base))
         return least, least + (4 if large else 0)
 
