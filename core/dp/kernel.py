@@ -76,8 +76,8 @@ def evaluate_states(
         ends[i + 1], chosen_reward[i] = size, reward[a]
     for sweep in range(sweeps):
         for j in range(n):
-            i = np.uint32(j if sweep % 2 else n - 1 - j)
-            q = chosen_reward[i]
-            for o in range(ends[i], ends[i + 1]):
+            row = np.uint32(j if sweep % 2 else n - 1 - j)
+            q = chosen_reward[row]
+            for o in range(ends[row], ends[row + 1]):
                 q += weights[o] * V[targets[o]]
-            V[states[i]] = q
+            V[states[row]] = q

@@ -19,6 +19,7 @@ Solver = Callable[[Floats, bool], Floats]  # (b, whether to use P's transpose) �
 
 SMALL = 100  # states that are quickest to solve as one dense matrix
 DENSE = 600  # states that are quicker to solve so than to import SciPy for
+ONE_THREAD = 96  # beyond this LAPACK uses threads, which stall when another core is busy
 CROWDED = 0.05  # the share of entries from which a matrix is better kept dense
 SAFE_MOVES = 1e11  # LU loses a digit for each digit of the mean number of moves before getting out
 
@@ -92,7 +93,8 @@ class _Round:
     def __init__(self, moves: Moves, leak: Floats) -> None:
         n = len(leak)
         self.outs, ins = (np.bincount(ends, minlength=n) for ends in moves[:2])
-        growth = ins * self.outs - ins - self.outs
+        # An end state may neighbour all the others, so it must not stand in their way.
+        growth = np.where(self.outs > 0, ins * self.outs - ins - self.outs, 0)
         rank = (growth << 24) + (np.arange(n) * 10_368_889 & 0xFFFFFF)  # ties are scattered
         self.gone = np.ones(n, dtype=bool)
         later = rank[moves.source] > rank[moves.target]
@@ -143,22 +145,29 @@ def _inverse(P: Floats, leak: Floats) -> Floats:
     outflow = leak + P.sum(axis=1)
     if n <= 1:
         return np.diag(1 / outflow)
-    # Transposed and slightly tilted, the diagonal is the largest entry of every column. LAPACK
-    # then swaps no rows, so the round-off of a large value never spills into a small one.
-    tilt = 1 - 1e-7 * np.arange(n)
-    try:
-        jumps = np.linalg.inv(((np.eye(n) - P / outflow[:, None]) * tilt).T).T * tilt[:, None]
-        if np.abs(jumps).sum(axis=1).max() < 1e4:
-            visits: Floats = jumps / outflow
-            return visits
-    except np.linalg.LinAlgError:
-        pass
-    # Too close to an endless loop: take out one half of the states, by sums and products alone.
+    if n <= ONE_THREAD and (jumps := _inverse_by_lu(P / outflow[:, None])) is not None:
+        visits: Floats = jumps / outflow
+        return visits
+    # Take out one half of the states, by sums and products alone.
     a, b = slice(n // 2), slice(n // 2, n)
     A = _inverse(P[a, a], leak[a] + P[a, b].sum(axis=1))
     over, back = A @ P[a, b], P[b, a] @ A
     B = _inverse(P[b, b] + P[b, a] @ over, leak[b] + back @ leak[a])
     return np.block([[A + over @ B @ back, over @ B], [B @ back, B]])
+
+
+def _inverse_by_lu(P: Floats) -> Floats | None:
+    """(I − P)⁻¹, or None if that is too close to an endless loop to be accurate."""
+    # Transposed and slightly tilted, the diagonal is the largest entry of every column. LAPACK
+    # then swaps no rows, so the round-off of a large value never spills into a small one.
+    tilt = 1 - 1e-7 * np.arange(len(P))
+    try:
+        inverse = np.linalg.inv(((np.eye(len(P)) - P) * tilt).T).T * tilt[:, None]
+    except np.linalg.LinAlgError:
+        return None
+    return (
+        np.asarray(inverse, dtype=np.float64) if np.abs(inverse).sum(axis=1).max() < 1e4 else None
+    )
 
 
 def _sparse(moves: Moves, leak: Floats) -> Solver | None:

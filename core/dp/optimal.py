@@ -27,7 +27,8 @@ def optimum(mdp: MDP) -> tuple[Floats, Ints]:
 def _discounted(mdp: MDP) -> tuple[Floats, Ints]:
     reward = rewards(mdp)[0]
     on_offer = np.where(mdp.terminal, -np.inf, mdp.per_state(np.maximum, reward))
-    wandering = np.median(on_offer[~mdp.terminal]) / (1 - mdp.gamma)
+    typical = np.sort(on_offer[~mdp.terminal])[(~mdp.terminal).sum() // 2]
+    wandering = typical / (1 - mdp.gamma)  # the first guess: a typical reward for ever
     V, choice = np.where(mdp.terminal, 0.0, wandering), np.full(mdp.n_states, -1)
     # If a sweep moves no value by more than δ, no value is more than δ / (1 − γ) from V*.
     tolerance = BOUND * (1 - mdp.gamma)

@@ -6,7 +6,7 @@ that finishes, that never swaps a way out for a tied action that walks into a wa
 
 import numpy as np
 
-from core.arrays import Floats, Ints, indices
+from core.arrays import Floats, Indices, Ints, indices
 from core.dp.bellman import argmax, expected
 from core.dp.graph import Graph
 from core.dp.routes import edges
@@ -59,15 +59,15 @@ def sweep_in_place(
     moving, active = np.zeros(n, dtype=bool), np.empty(n, np.uint32)
     room = np.zeros(n + 1, np.uint32), np.empty(size, np.uint32), np.empty(size), np.empty(n)
 
+    def improve(states: Indices) -> int:
+        return int(improve_states(states, first_pair, *table, tolerance, may_fall, moving, active))
+
     def settles(order: Ints, rounds: int) -> bool:
-        order = order[~mdp.terminal[order]]
         both_ways = indices(order), indices(order[::-1])
         for i in range(rounds):
             states = both_ways[i % 2]
             for part in range(3):
-                count = improve_states(
-                    states, first_pair, *table, tolerance, may_fall, moving, active
-                )
+                count = improve(states)
                 if count == 0:
                     if part == 0:
                         return True
@@ -76,9 +76,10 @@ def sweep_in_place(
                 states = indices(active[:count][::-1])
         return False
 
-    if settles(np.arange(n)[::-1], sweeps // 10):
+    live = np.flatnonzero(~mdp.terminal)[::-1]
+    if settles(live, sweeps // 10) or improve(indices(live)) == 0:
         return True
     # News travels far in one sweep only along the order of the sweep. The states' own order has
     # not served, so go outward from the states that are still moving.
     distance = Graph(n, *edges(mdp, reward > -np.inf)).depths(moving)
-    return settles(np.argsort(distance, kind="stable"), 2)
+    return settles(live[np.argsort(distance[live], kind="stable")], 2)
