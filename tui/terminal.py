@@ -27,12 +27,13 @@ def require_terminal(instead: str) -> None:
 
 def launch(screen: "BoardScreen", seed: int, theme: str | None, ascii_only: bool) -> None:
     from tui.app import ValuelabApp
+    from tui.worker import COMPILING
 
     unicode = served() or sys.stdout.encoding.lower().startswith("utf")
     app = ValuelabApp(screen, theme, ascii_only or not unicode)
     if hasattr(select, "poll"):
         threading.Thread(target=_exit_on_hang_up, daemon=True).start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # ends it as Ctrl+C would
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # asyncio unwinds
     # While a worker is busy in Python, keys then wait a millisecond for their turn and not five.
     sys.setswitchinterval(0.001)
     gc.freeze()  # what is loaded stays, so no collection need pause to look through it
@@ -40,7 +41,10 @@ def launch(screen: "BoardScreen", seed: int, theme: str | None, ascii_only: bool
     if app.return_code:
         command = shlex.join(["valuelab", *sys.argv[1:]])
         print(f"valuelab crashed. The command was: {command} (seed {seed})", file=sys.stderr)
-        sys.exit(app.return_code)
+    if any(thread.name == COMPILING for thread in threading.enumerate()):
+        sys.stderr.flush()
+        os._exit(app.return_code or 0)  # an orderly exit would pull LLVM from under that thread
+    sys.exit(app.return_code)
 
 
 def _exit_on_hang_up() -> None:

@@ -8,6 +8,8 @@ from core import Classroom, Run
 from core.engine.classroom import Job
 from core.engine.pace import PATIENCE, SLICE
 
+COMPILING = "compiling"  # the name of such a thread
+
 
 class Compiling:
     """Compiles on yet another thread: that cannot be interrupted, and stopping must not wait."""
@@ -15,7 +17,8 @@ class Compiling:
     def __init__(self, runs: Sequence[Run]) -> None:
         self._done = Event()
         self._error: Exception | None = None
-        Thread(target=self._compile, args=([run.copy() for run in runs],), daemon=True).start()
+        copies = [run.copy() for run in runs]
+        Thread(target=self._compile, args=(copies,), name=COMPILING, daemon=True).start()
 
     def wait(self, seconds: float) -> None:
         if self._done.wait(seconds) and self._error is not None:

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from aiohttp import WSServerHandshakeError
 from aiohttp.test_utils import TestClient, TestServer
@@ -24,6 +26,10 @@ async def test_a_tab_gets_the_screen_with_the_options_given(server):
             drawn = b""
             while b"7.000" not in drawn:  # cell 3 under always-left
                 drawn += await tab.receive_bytes(timeout=30)
+            await tab.send_json(["stdin", "q"])
+            async for _ in tab:  # until the server closes it
+                pass
+    await asyncio.sleep(0.5)  # the tab's process must be reaped before this loop closes
 
 
 async def test_other_sites_pages_are_refused(server):

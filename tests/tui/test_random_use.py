@@ -1,0 +1,106 @@
+"""Random keys, clicks and resizes. For a long run: EVENTS=5000 SEEDS=20 pytest THIS_FILE"""
+
+import faulthandler
+import os
+import random
+from contextlib import nullcontext
+
+import pytest
+from textual import events
+from textual.geometry import Size
+
+from core import Setup, load_world
+from core.learners import LEARNERS
+from core.worlds import WORLDS
+from tui.controller import Controller
+from tui.draw.canvas import Canvas
+from tui.layout import draw_screen, views
+from tui.screens.base import BoardScreen
+
+EVENTS, SEEDS = int(os.environ.get("EVENTS", "120")), int(os.environ.get("SEEDS", "3"))
+FROZEN = 120  # seconds for one event, after which the test is ended with every thread's stack
+
+KEYS = [*"nnnneefgrmmpolwvvvsshtcxjd?+-[].01239", "space", "tab", "enter", "escape", "escape", "f5"]
+KEYS += ["left", "right", "up", "down", "pageup", "pagedown"] * 3 + ["home", "end", "backspace"]
+ANSWERS = [*WORLDS, *LEARNERS, "sarsa q-learning ucbvi", "mc evaluation", "left", "optimal"]
+ANSWERS += [
+    "0",
+    "1",
+    "3",
+    "1/3",
+    "-1",
+    "1e-300",
+    "1e99",
+    "nan",
+    "",
+    "[/x]",
+    "１ ２",
+    "1 1 goal",
+    "勝ち",
+]
+SIZES = [(80, 24)] * 3 + [(160, 48), (120, 36), (1, 1), (1, 30), (200, 2)]
+
+
+def random_size(rng):
+    return rng.choice([*SIZES, *[(rng.randint(1, 130), rng.randint(1, 45))] * 4])
+
+
+async def use_at_random(user, rng, count):
+    app = user.app
+    for _ in range(count):
+        faulthandler.dump_traceback_later(FROZEN, exit=True, file=2)
+        dice = rng.random()
+        if dice < 0.07:
+            size = Size(*random_size(rng))
+            app._driver._size = size
+            app.post_message(events.Resize(size, size))
+            await user.pilot.pause(0)
+        elif dice < 0.17:
+            await user.pilot.click(offset=tuple(rng.randrange(n) for n in app.screen.size))
+        elif dice < 0.6 and not isinstance(app.screen, BoardScreen):
+            app.post_message(events.Paste(rng.choice(ANSWERS)))
+            await user.press("enter")
+        else:
+            await user.press(rng.choice(KEYS))
+        assert app._exception is None
+        assert (
+            "nan" not in user.text.split()
+            or not isinstance(app.screen, BoardScreen)
+            or "'nan'" in user.text
+        )
+    faulthandler.cancel_dump_traceback_later()
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch, interpreted):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tui.app.ValuelabApp.exit", lambda *_, **__: None)  # a click on "q quit"
+    with nullcontext() if "EVENTS" in os.environ else interpreted():  # compiling is slow for CI
+        yield
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+async def test_the_main_screen_survives(watch, seed):
+    rng = random.Random(seed)
+    async with watch(list(WORLDS)[seed % len(WORLDS)], looks={"ascii_only": seed % 3 == 2}) as user:
+        await use_at_random(user, rng, EVENTS)
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_every_view_of_every_world_draws_at_any_size(world):
+    rng = random.Random(world)
+    for _ in range(3):
+        learners = rng.sample(list(LEARNERS), rng.randint(1, 3))
+        controller = Controller(
+            Setup.of(load_world(world, horizon=rng.choice([None, None, 3])), learners)
+        )
+        for view in views(controller.frame()):
+            for _ in range(rng.choice([0, 1, 9])):
+                controller.step()
+            controller.select(rng.choice([None, rng.randrange(controller.world.mdp.n_states)]))
+            controller.show(view=view, focus=rng.randrange(3))
+            canvas = Canvas(*random_size(rng), ascii_only=rng.random() < 0.3)
+            draw_screen(canvas, controller.frame(), [])
+            assert all(canvas.measure(canvas.row(y)) == canvas.width for y in range(canvas.height))
+            assert not canvas.ascii_only or all(map(str.isascii, canvas.lines()))
+            assert "nan" not in " ".join(canvas.lines()).split()
