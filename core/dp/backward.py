@@ -28,10 +28,10 @@ class Layers(NamedTuple):
 @once_per_mdp
 def layers(mdp: MDP) -> Layers | None:
     """None if a state can come round again, or if there are too many layers to take one by one."""
-    source = mdp.pair_state[mdp.outcome_pair]
+    n_outcomes = np.diff(mdp.first_outcome[mdp.first_pair])
+    source = np.arange(mdp.n_states).repeat(n_outcomes)
     if not mdp.terminal.any() or (source == mdp.next_state).any():
         return None
-    n_outcomes = np.diff(mdp.first_outcome[mdp.first_pair])
     depth = Graph(mdp.n_states, source, mdp.next_state).depths(mdp.terminal, n_outcomes)
     if depth.min() < 0 or depth.max() > 2 * limits.HORIZON:
         return None

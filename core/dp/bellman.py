@@ -47,9 +47,8 @@ def weighted_sum(weights: ArrayLike, values: ArrayLike) -> Floats:
 
 
 def expected(mdp: MDP, over_outcomes: Floats) -> Floats:
-    """The mean over each pair's outcomes. Leading dimensions are kept."""
-    with np.errstate(invalid="ignore"):
-        return np.add.reduceat(mdp.probability * over_outcomes, mdp.first_outcome[:-1], axis=-1)
+    """The mean over each pair's outcomes."""
+    return np.add.reduceat(mdp.probability * over_outcomes, mdp.first_outcome[:-1])
 
 
 def cancelled(total: Floats, size: Floats) -> Floats:
@@ -69,14 +68,24 @@ def tidy(values: Floats) -> Floats:
 @once_per_mdp
 def rewards(mdp: MDP) -> tuple[Floats, Floats]:
     """Each pair's mean reward, and the mean of its absolute value."""
-    size = expected(mdp, np.abs(mdp.reward))
-    return frozen(cancelled(expected(mdp, mdp.reward), size)), frozen(size)
+    terms, starts = mdp.probability * mdp.reward, mdp.first_outcome[:-1]
+    mean = np.add.reduceat(terms, starts)
+    size = np.add.reduceat(np.abs(terms, out=terms), starts)
+    return frozen(cancelled(mean, size)), frozen(size)
+
+
+def expected_next(mdp: MDP, V: Floats) -> Floats:
+    """Σ p(s′ | s, a) V(s′) for each pair. Leading dimensions are kept."""
+    terms = V.take(mdp.next_state, axis=-1)
+    terms *= mdp.probability
+    with np.errstate(invalid="ignore"):
+        return np.add.reduceat(terms, mdp.first_outcome[:-1], axis=-1)
 
 
 def action_values(mdp: MDP, V: Floats) -> Floats:
     """Q from V. Leading dimensions are kept."""
     reward = rewards(mdp)[0]
-    return cancelled(reward + expected(mdp, times(mdp.gamma, V)[..., mdp.next_state]), abs(reward))
+    return cancelled(reward + expected_next(mdp, times(float(mdp.gamma), V)), abs(reward))
 
 
 def slack(mdp: MDP, values: Floats) -> Floats:

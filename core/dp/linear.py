@@ -51,10 +51,10 @@ def factorize(moves: Moves, leak: Floats) -> Solver:
     tried_lu = False
     while True:
         n = len(leak)
-        if n <= SMALL or len(moves.p) > CROWDED * n * n:
+        step = _Round(moves, leak) if n > SMALL else None
+        if step is None or (step.fills and len(moves.p) > CROWDED * n * n):
             core = _dense(moves, leak)
             break
-        step = _Round(moves, leak)
         if step.fills and not tried_lu:
             tried_lu = True
             lu = _dense(moves, leak) if n <= DENSE else _sparse(moves, leak)

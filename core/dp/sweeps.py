@@ -6,8 +6,8 @@ that finishes, that never swaps a way out for a tied action that walks into a wa
 
 import numpy as np
 
-from core.arrays import Floats, Indices, Ints, indices
-from core.dp.bellman import argmax, expected
+from core.arrays import Floats, Indices, Ints, frozen, indices
+from core.dp.bellman import argmax, expected_next
 from core.dp.graph import Graph
 from core.dp.routes import edges
 from core.mdp import MDP
@@ -31,7 +31,7 @@ def look_ahead(mdp: MDP, reward: Floats, V: Floats, choice: Ints, sweeps: int) -
     first, n_actions, size = mdp.first_pair[live], mdp.n_actions[live], np.abs(reward)
     size[np.isinf(size)] = 0
     for _ in range(sweeps):
-        Q = reward + mdp.gamma * expected(mdp, V[mdp.next_state])
+        Q = reward + mdp.gamma * expected_next(mdp, V)
         Q -= RISE * (np.abs(Q) + size)
         best = np.maximum.reduceat(Q, first)
         rose = best > V[live]
@@ -54,7 +54,7 @@ def sweep_in_place(
     from core.dp.kernel import evaluate_states, improve_states
 
     first_pair, *rows = map(indices, (mdp.first_pair, mdp.first_outcome, mdp.next_state))
-    table = (*rows, mdp.gamma * mdp.probability, reward.copy(), V, choice)
+    table = (*rows, mdp.gamma * mdp.probability, frozen(reward), V, choice)
     n, size = mdp.n_states, len(mdp.next_state)
     moving, active = np.zeros(n, dtype=bool), np.empty(n, np.uint32)
     room = np.zeros(n + 1, np.uint32), np.empty(size, np.uint32), np.empty(size), np.empty(n)
