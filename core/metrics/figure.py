@@ -41,22 +41,28 @@ class Figure:
 
     @staticmethod
     def of(result: Comparison, metric: str, scale: str | None = None) -> "Figure":
-        """Errors are on a log scale unless `scale` says otherwise; returns never are."""
+        """Without a `scale`, errors are on a log axis, and so is x if one learner needs a tenth
+        of what another does. Returns may be negative, so they never are."""
         about = METRICS[metric]
-        scale = str(SCALE.parse(scale or ("log" if about.kind == "error" else "linear")))
         shown = [(i, x) for i, x in enumerate(result.learners) if x.curves.get(metric)]
         swept = all(x.family in ("dp", "simulator") for _, x in shown)
-        sampled = any(x.seeds > 1 for _, x in shown)
+        caption = f"{about.centre} of {count(result.seeds, 'seed')}, with 10% to 90% shaded"
+        series = [_series(i, x, metric, result.axis) for i, x in shown]
+        if scale is None:
+            ends = [s.x[-1] for s in series] or [0]
+            log_x = bool(0 < 10 * min(ends) < max(ends))
+            finite = (s.centre[np.isfinite(s.centre)] for s in series)
+            log_y = about.kind == "error" and any(curve.any() for curve in finite)
+        else:
+            log_x, log_y = SCALE.parse(scale) == "log-log", SCALE.parse(scale) != "linear"
         return Figure(
             metric=about,
-            series=[_series(i, x, metric, result.axis) for i, x in shown],
+            series=series,
             unit="sweeps" if swept and result.axis == "episodes" else result.axis,
-            caption=f"{about.centre} of {count(result.seeds, 'seed')}, with 10% to 90% shaded"
-            if sampled
-            else "one run",
+            caption=caption if any(x.seeds > 1 for _, x in shown) else "one run",
             tolerance=result.tolerance if about.has_complexity else None,
-            log_x=scale == "log-log",
-            log_y=scale != "linear" and metric != "return",
+            log_x=log_x,
+            log_y=log_y and metric != "return",
         )
 
     @property

@@ -43,7 +43,7 @@ class Benchmark:
 
 def largest(values: Floats) -> float:
     """The largest finite magnitude."""
-    return float(np.abs(values[np.isfinite(values)]).max(initial=0))
+    return float(np.max(np.abs(values), initial=0, where=np.isfinite(values)))
 
 
 def applicable(run: Run, benchmark: Benchmark) -> set[str]:

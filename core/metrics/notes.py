@@ -11,8 +11,6 @@ from core.metrics.meter import Benchmark
 from core.metrics.results import Comparison, Performance
 from core.text import count, setting
 
-ONE_POLICY = "follow one fixed policy, so gaps, regret and return cannot tell them apart"
-
 
 def notes(result: Comparison, entrants: Sequence[Entrant], benchmark: Benchmark) -> list[str]:
     said = list(_on_the_whole(result, benchmark))
@@ -27,9 +25,13 @@ def _on_the_whole(result: Comparison, benchmark: Benchmark) -> Iterator[str]:
 
     if any(map(result.is_blind, result.metrics)):
         yield (
-            f"{those(lambda x: x.fixed_policy)} {ONE_POLICY}. "
-            "For those metrics, compare control learners such as sarsa and q-learning."
+            f"{those(lambda x: x.fixed_policy)} follow one fixed policy, so gaps, regret and "
+            "return cannot tell them apart. For those, compare control learners such as sarsa and "
+            "q-learning."
         )
+    if len(asked := result.learners[0].curves) < len(METRICS):
+        absent = (name for name in asked if name not in result.metrics)
+        yield from (f"{name} applies to none of these learners here." for name in absent)
     sampled = those(lambda x: x.family != "dp" and any(x.complexity.values()))
     if sampled and result.seeds * result.delta < 1 - 1e-9:
         yield (
@@ -69,10 +71,9 @@ def _on_one(own: Performance, entrant: Entrant, benchmark: Benchmark) -> Iterato
     gaps = {m: curve for m, curve in own.curves.items() if curve and METRICS[m].kind == "gap"}
     for name, curve in gaps.items():
         if share := curve.infinite_share[-1]:
-            yield (
-                f"{own.learner}: at the end, the {METRICS[name].title.lower()} is infinite in "
-                f"{round(share * own.seeds):,} of {count(own.seeds, 'seed')}."
-            )
+            among = f" in {round(share * own.seeds):,} of {own.seeds:,} seeds" * (own.seeds > 1)
+            title = METRICS[name].title.lower()
+            yield f"{own.learner}: at the end, the {title} is infinite{among}."
             break
     for name, values in entrant.values.items():
         missing = np.isnan(values[: own.seeds])

@@ -8,7 +8,7 @@ import numpy as np
 
 from core import limits
 from core.arrays import Ints
-from core.dp import solve
+from core.dp import solve, weighted_sum
 from core.engine.loop import NEVER
 from core.errors import InputError
 from core.mdp import MDP
@@ -54,10 +54,10 @@ def most_sweeps(mdp: MDP) -> Budget:
 
 
 def default_tolerance(mdp: MDP) -> float:
-    """About a twentieth of the largest optimal value, so that it suits any scale of rewards."""
+    """About a twentieth of the start's optimal value, or if that is 0, of the largest Q*."""
     optimum = solve(mdp)
-    values, action_values = largest(optimum.V), largest(optimum.Q)
-    return _round((values if values > 1e-9 * action_values else action_values or 1) / 20)
+    start, widest = largest(weighted_sum(mdp.start, np.abs(optimum.V))), largest(optimum.Q)
+    return _round((start if start > 1e-9 * widest else widest or 1) / 20)
 
 
 def batches(seeds: int, most: int) -> list[range]:

@@ -5,8 +5,8 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from core.errors import InputError
-from core.text import count, fixed, setting, short
+from core.errors import InputError, listing
+from core.text import count, fixed, setting
 from tui.cli.choices import Episodes, Force, Json, LearnerChoices, Steps, text_option
 from tui.wording import TARGETS, world_heading
 
@@ -131,7 +131,7 @@ def _print_comparison(setup: "Setup", result: "Comparison", drawn: list[str], sc
     for target, meaning in TARGETS.items():
         measured = (x for x in result.learners if any(map(x.curves.get, ERRORS)))
         if names := [x.learner for x in measured if x.target == target]:
-            print(f"Errors of {', '.join(names)} are against {meaning}.")
+            print(f"Errors of {listing(names)} are against {meaning}.")
     for note in result.notes:
         print(note)
 
@@ -165,7 +165,7 @@ def _rate(own: "Performance") -> str:
     if own.rate.exponent is not None:
         return f"sublinear: N ~ 1/ε^{own.rate.exponent:.1f}"
     if own.rate.tenfold is not None:
-        return f"linear: 1/10 in {short(own.rate.tenfold, 0)} samples"
+        return f"linear: 1/10 every {own.rate.tenfold:,.0f} samples"
     return "none: it has stalled"
 
 

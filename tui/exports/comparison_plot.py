@@ -53,7 +53,9 @@ def write_comparison_plot(
     with rc_context({"font.size": 15, "text.parse_math": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a world's name, in any script
         page = Page(figsize=(width, 5.625 if rows == 1 else width * 9 / 16), layout="constrained")
-        page.suptitle(title, fontweight="bold", wrap=True)
+        page.suptitle(
+            title, fontweight="bold", fontsize=15 if len(title) < 7 * width else 13, wrap=True
+        )
         legend: dict[str, Artist] = {}
         for i, figure in enumerate(figures):
             axes = page.add_subplot(rows, columns, i + 1)
@@ -81,9 +83,10 @@ def _draw(axes: "Axes", figure: Figure, delta: float) -> None:
             return np.clip(values, bottom / 1e3, top * 1e3)
         return np.clip(values, bottom - 1e3 * (top - bottom), top + 1e3 * (top - bottom))
 
+    shade = 0.16 if len(figure.series) <= 3 else 0.08
     for s in figure.series:
         colour, every = COLOURS[s.place % len(COLOURS)], max(1, len(s.x) // 8)
-        axes.fill_between(s.x, drawable(s.low), drawable(s.high), color=colour, alpha=0.15, lw=0)
+        axes.fill_between(s.x, drawable(s.low), drawable(s.high), color=colour, alpha=shade, lw=0)
         axes.plot(
             s.x,
             drawable(s.centre),
@@ -123,7 +126,7 @@ def _frame(axes: "Axes", figure: Figure) -> tuple[float, float]:
         axes.set_xscale("log")
     else:
         axes.set_xlim(0, 1.01 * max(s.x[-1] for s in figure.series))
-        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10], integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
 
     def number(x: float, _: int) -> str:
         return tick_label(x).replace("-", "−")

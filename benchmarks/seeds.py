@@ -1,0 +1,77 @@
+"""Many seeds through `core.compare`: beside JAX and NumPy, and on the two textbook figures."""
+
+import subprocess
+import sys
+
+import numpy as np
+
+import core
+from benchmarks import peer_numpy
+from benchmarks.dense import dense
+from benchmarks.solver import timed
+from core.dp import reachable
+from core.engine.yardstick import rms
+
+ALPHA, EPSILON = 0.1, 0.1
+WORK = {
+    "TD, corridor": ("corridor", "td"),
+    "Q-learning, cliff": ("cliff", "q-learning"),
+    "Q-learning, 8×8 lake": ("gym:FrozenLake8x8-v1", "q-learning"),
+}
+FIGURES = {  # world, learners, seeds, episodes
+    "MC and TD, random walk": (
+        "random-walk", ["mc:alpha=0.02,initial=0.5", "td:alpha=0.05,initial=0.5"], 1000, 100
+    ),
+    "SARSA and Q-learning, cliff": ("cliff", ["sarsa:alpha=0.5", "q-learning:alpha=0.5"], 200, 500),
+}  # fmt: skip
+WITHOUT_GAPS = ["rms_error", "max_error", "q_error", "return", "regret"]
+
+
+def quickest(function, *args, **options):
+    """The best of three timings, after a call that compiles; and the result."""
+    result = function(*args, **options)
+    return min(timed(function, *args, **options)[0] for _ in range(3)), result
+
+
+def beside_peers(name: str, seeds: int = 1000, steps: int = 10_000) -> dict[str, float]:
+    """Seconds for one of WORK, by contestant. Ours measures every metric; the peers only learn."""
+    from benchmarks import peer_jax
+
+    source, learner = WORK[name]
+    world = core.load_world(source)
+    options = {"policy": "random", "alpha": ALPHA, "epsilon": EPSILON, "cutoff": steps}
+    seconds = {}
+    seconds["valuelab"], result = quickest(
+        core.compare, world, [learner], seeds=seeds, steps=steps, checkpoints=1, **options
+    )
+    ours = result.learners[0].curves["rms_error"].mean[0]
+    exact = core.solve(world, "random" if learner == "td" else None).V
+    scored = reachable(world.mdp) & ~world.mdp.terminal
+    for label, peer in (("JAX vmap", peer_jax), ("NumPy", peer_numpy)):
+        work = dense(world), learner, seeds, steps, ALPHA, EPSILON
+        seconds[label], V = quickest(peer.run_seeds, *work)
+        errors = rms((V - exact)[:, scored])
+        if abs(errors.mean() - ours) > 6 * errors.std() / np.sqrt(seeds) + 1e-6:
+            raise AssertionError(
+                f"{label} did other work: its error is {errors.mean()}, not {ours}"
+            )
+    return seconds
+
+
+def textbook_figure(name: str) -> dict[str, float]:
+    """Seconds for one of FIGURES, once compiled."""
+    source, learners, seeds, episodes = FIGURES[name]
+    world, size = core.load_world(source), {"seeds": seeds, "episodes": episodes}
+    command = [sys.executable, "-m", "tui", "compare", source]
+    command += [f"--learner={x}" for x in learners] + [f"--{k}={v}" for k, v in size.items()]
+    return {
+        "without gaps": quickest(core.compare, world, learners, metrics=WITHOUT_GAPS, **size)[0],
+        "with gaps": quickest(core.compare, world, learners, **size)[0],
+        "whole command": quickest(subprocess.run, command, check=True, capture_output=True)[0],
+    }
+
+
+if __name__ == "__main__":
+    for names, measure in ((WORK, beside_peers), (FIGURES, textbook_figure)):
+        for name in names:
+            print(f"{name}:", ", ".join(f"{k} {s:.3f} s" for k, s in measure(name).items()))
