@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats, Indices, Ints, indices
 from core.cursor import EXPLOIT, EXPLORE, Cursor
 from core.dice import below, uniform
-from core.kernel import kernel, pairs
+from core.kernel import kernel
 from core.learners.base import Task
 from core.options import Option
 
@@ -48,16 +48,19 @@ def max_q(Q: Floats, first_pair: Indices, s: int) -> float:
 @kernel
 def greedy(c: Cursor, Q: Floats, first_pair: Indices, s: int) -> int:
     """An action with the largest Q(s, a)."""
-    top, chosen, tied = max_q(Q, first_pair, s), 0, 0
-    for a in pairs(first_pair, s):
-        chosen = a if Q[a] == top else chosen
-        tied += Q[a] == top
+    chosen = first_pair[s] + 0  # signed, as in `pairs`
+    top, tied = Q[chosen], 1
+    for a in range(chosen + 1, first_pair[s + 1] + 0):
+        if Q[a] > top:
+            chosen, top, tied = a, Q[a], 1
+        elif Q[a] == top:
+            tied += 1
     if tied > 1:  # always taking the first could keep the agent from ever finding a reward
         skip = below(c, tied)
         while skip:
-            chosen -= 1
-            skip -= Q[chosen] == top
-    return chosen
+            chosen += 1
+            skip -= int(Q[chosen] == top)
+    return int(chosen)
 
 
 @kernel

@@ -63,5 +63,5 @@ PORTFOLIO = Blueprint(
         Option("bear_stays", 0.8, "the chance that a bear market does", 0, 1),
         Option("cost", 0.0, "the cost of changing the weight by 1", 0, 10),
     ),
-    demo=Demo(("q-learning", "dyna-q")),
+    demo=Demo(("q-learning", "simulator-model")),
 )

@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 
-from core import Run, load_world, solve
-from core.engine.report import start_gap
+from core import Run, Setup, load_world, solve
+from core.engine.report import errors, start_gap
+from core.engine.yardstick import rms
 from core.learners import LEARNERS
+from core.worlds import WORLDS
 
 CONTROL = [name for name in LEARNERS if LEARNERS[name].family not in ("dp", "prediction")]
 
@@ -132,3 +134,17 @@ def test_the_multi_step_predictors_converge(name):
     for run in runs(load_world("corridor"), name, 5):
         run.advance(episodes=200_000)
         assert run.values == pytest.approx({"1": 6.2, "2": 5.8, "3": 7.4, "goal": 0}, abs=0.15)
+
+
+@pytest.mark.parametrize("world", WORLDS)
+def test_each_world_opens_with_learners_that_visibly_learn(world):
+    def error_and_gap(run):
+        return np.array([rms(errors(run)), start_gap(run)])
+
+    improved = []
+    for run in Setup.of(load_world(world)).runs():
+        before = error_and_gap(run)
+        run.compile()
+        run.advance(steps=30_000)
+        improved.append((error_and_gap(run) < before / 2).any())
+    assert improved == ([True, False] if world == "river-swim" else [True] * len(improved))
