@@ -14,6 +14,10 @@ MEASUREMENTS = 10_000_000  # seeds × checkpoints × learners: each takes up to 
 THREADS = 256
 MAGNITUDE = 1e12  # of a reward or an initial value: sums of these stay far from overflow
 FILE_BYTES = 100 * 2**20
+SCREENS = 5_000  # in a lesson: one for each press of "next"
+LESSON_STEPS = 10**10  # of all its learners together
+LESSON_TRANSITIONS = 30_000_000  # of the world, for each learner and screen: each is kept ready
+CAPTION = 1_000  # columns
 
 
 def check(what: str, count: int, limit: int) -> None:

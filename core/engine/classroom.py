@@ -1,6 +1,6 @@
 """Several runs side by side, with a log of all that the user did, so that it can be undone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
@@ -72,7 +72,7 @@ class Classroom:
 
     def back(self) -> bool:
         """Undo one step or one change. False at the very start."""
-        if not self.log:
+        if self.position == self._snapshots.earliest:
             return False
         self._undone.append((len(self.log), self.log[-1]))
         length, moves, updates = self.position
@@ -91,6 +91,11 @@ class Classroom:
         """Go back to an earlier `position`, and forget what came after."""
         self._undone.clear()
         self._rewind(position)
+
+    def resume(self, log: Sequence[Entry], moment: Moment) -> None:
+        """Take up where a classroom with the same start once stood. `back` stops there."""
+        self.log, self.now, self._undone = list(log), moment.copy(), []
+        self._snapshots = Snapshots(self.now, self.position)
 
     def change(self, **parts: Any) -> None:
         """`change(settings={"p": 0.25})`: the keywords are the fields of Change."""

@@ -22,8 +22,9 @@ class Snapshot(NamedTuple):
 
 
 class Snapshots:
-    def __init__(self, first: Moment) -> None:
-        self._kept = [Snapshot((0, 0, 0), 0.0, first.copy())]
+    def __init__(self, first: Moment, position: Position = (0, 0, 0)) -> None:
+        self.earliest = position
+        self._kept = [Snapshot(position, 0.0, first.copy())]
         self._work = 0.0
 
     def __len__(self) -> int:

@@ -63,6 +63,7 @@ class Dialog(ModalScreen[None]):
         key("escape", "dismiss", "", ""),
         key("up,shift+tab", "move(-1)", "", ""),
         key("down,tab", "move(1)", "", ""),
+        key("pageup,pagedown", "page", "", ""),
     ]
     AUTO_FOCUS = None
 
@@ -99,6 +100,12 @@ class Dialog(ModalScreen[None]):
         done = asyncio.Event()
         if self.focused is not None and self.focused.call_later(done.set):
             await done.wait()
+
+    def action_page(self) -> None:
+        """In a lesson, a presenter's remote leads back to the script from anywhere."""
+        if resume := getattr(self.app.screen_stack[-2], "action_resume", None):
+            resume()
+            self.dismiss()
 
     def action_accept(self) -> None:
         try:
