@@ -137,7 +137,9 @@ class _Panels:
         frame, learners = self.frame, len(self.frame.learners)
         match name:
             case "picture":
-                spare = canvas.height - (21 if self.large else 8)  # the rest is for the others
+                others = {"path": len(path.walkers(frame)), "update": 4, "error": 2}
+                needed = sum(n for other, n in others.items() if frame.shows(other))
+                spare = canvas.height - (21 if self.large else needed)
                 rows = self.picture.rows(frame, canvas.width, max(spare, 6), self.large)
                 return partial(self.picture.draw, layer=self.layer), *rows
             case "path":

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
 from tui.draw.canvas import Canvas
 from tui.draw.scale import Scale, tick_label
 
@@ -41,17 +41,17 @@ def chart(
     y: Scale,
     marks: Sequence[Mark] = (),
     unit: str = "",
-) -> None:
-    """Axes, and the lines within them. `unit` names the x axis."""
+) -> Canvas:
+    """Axes, and the lines within them. `unit` names the x axis. Returns the area within."""
     rows = canvas.height - 1
     if rows < 2 or canvas.width < 12:
-        return
+        return canvas.part(width=0)
     ticks = {_row(y.place(tick), rows): tick_label(tick) for tick in y.ticks((rows + 2) // 2)}
     left = max(map(len, ticks.values()), default=0) + 1
     right = min(max((canvas.measure(line.label) for line in lines), default=0), canvas.width // 4)
     plot = canvas.part(left, 0, canvas.width - left - right - bool(right), rows)
     if plot.width < 2:
-        return
+        return canvas.part(width=0)
     for row in range(rows):
         canvas.right(left - 1, row, ticks.get(row, ""), "dim")
         canvas.put(left - 1, row, "┤" if row in ticks else "│", "faint")
@@ -66,7 +66,7 @@ def chart(
     drawn = np.zeros((rows, plot.width), dtype=int)
     solid = [line for line in lines if not line.dotted]
     for i, line in enumerate([*(line for line in lines if line.dotted), *solid]):
-        cells = (_dots(plot, line, x, y).reshape(rows, 4, -1, 2) * _DOTS[:, None]).sum(axis=(1, 3))
+        cells = _braille(_dots(plot, line, x, y))
         drawn |= cells
         marker = "-" if line.dotted else MARKERS[(i - len(lines) + len(solid)) % len(MARKERS)]
         for row, column in np.argwhere(cells).tolist():
@@ -82,6 +82,25 @@ def chart(
             mark.style,
         )
     _label_lines(canvas.part(left + plot.width + 1, 0, right, rows), lines, y)
+    return plot
+
+
+def scatter(plot: Canvas, x: Floats, y: Floats, style: str, symbol: str = "") -> None:
+    """A dot, or else `symbol`, at each of these places from 0 to 1."""
+    dots = np.zeros((4 * plot.height, 2 * plot.width), dtype=bool)
+    if not dots.size:
+        return
+    down, across = np.rint([(1 - y) * (dots.shape[0] - 1), x * (dots.shape[1] - 1)]).astype(int)
+    dots[down, across] = True
+    cells = _braille(dots)
+    for row, column in np.argwhere(cells).tolist():
+        dot = "o" if plot.ascii_only else chr(0x2800 + cells[row, column])
+        plot.put(column, row, symbol or dot, style)
+
+
+def _braille(dots: Bools) -> Ints:
+    """For each cell, the bits of its eight dots."""
+    return np.asarray((dots.reshape(len(dots) // 4, 4, -1, 2) * _DOTS[:, None]).sum(axis=(1, 3)))
 
 
 def _row(place: ArrayLike, rows: int) -> int:

@@ -1,9 +1,13 @@
 """What the screen needs from the picture of a world. Each kind of layout has a subclass."""
 
+from typing import TypeVar
+
 from core import World
-from core.worlds.layouts import MOVES
+from core.worlds.layouts import MOVES, Layout
 from tui.draw.canvas import Canvas
 from tui.frame import Frame
+
+Kind = TypeVar("Kind", bound=Layout)
 
 
 class Picture:
@@ -20,6 +24,13 @@ class Picture:
     def draw(self, canvas: Canvas, frame: Frame, layer: str) -> None:
         """A world with no geometry has no picture: the table is its list of states."""
 
+    def conceals(self, canvas: Canvas, frame: Frame, layer: str) -> bool:
+        """Whether this layer would give the exact answer away. If so, that is written instead."""
+        secret = layer != self.layers[0] and not frame.shows("exact")
+        if secret:
+            canvas.centre(canvas.height // 2, f"The {layer} values are hidden.", "dim")
+        return secret
+
     def neighbour(self, world: World, s: int, direction: str) -> int:
         """The state that an arrow key moves the selection to."""
         return min(max(s + sum(MOVES[direction]), 0), world.mdp.n_states - 1)
@@ -28,6 +39,11 @@ class Picture:
         """The action that each arrow key drives. Empty unless they cover every action of s."""
         names = [world.mdp.action_name(a) for a in world.mdp.pairs(s)]
         return {name: name for name in names} if MOVES.keys() >= set(names) else {}
+
+
+def layout_of(world: World, kind: type[Kind]) -> Kind:
+    assert isinstance(world.layout, kind)
+    return world.layout
 
 
 def window(total: int, room: int, wanted: int) -> range:

@@ -12,8 +12,8 @@ from core.worlds.layouts import WALL, Grid
 from tui.draw.canvas import Canvas, Span
 from tui.frame import Frame
 from tui.pictures import tokens
-from tui.pictures.base import window
-from tui.pictures.grid_cell import ARROWS, NOTHING, Cell, Digits, draw_cell
+from tui.pictures.base import layout_of, window
+from tui.pictures.grid_cell import ARROWS, Cell, Format, draw_cell
 from tui.pictures.grid_plan import Plan
 from tui.pictures.heat import Heat
 from tui.pictures.sheets import Sheet
@@ -25,16 +25,16 @@ class Map:
     def __init__(self, frame: Frame, grid: Grid, sheet: Sheet, plan: Plan) -> None:
         self.frame, self.grid, self.sheet, self.plan = frame, grid, sheet, plan
         world = frame.world
-        followed = tokens.followed(frame, sheet)
-        self.time = tokens.time_of(world, followed)
+        place, self.time = tokens.followed(frame, sheet)
         self.first = self.time * world.base.n_states  # of the states of that time
-        row, column = grid.positions[world.place[followed]].tolist()
+        row, column = grid.positions[place].tolist()
         self.rows = window(grid.cells.shape[0], plan.rows, row)
         self.columns = window(grid.cells.shape[1], plan.columns, column)
         self.view = np.s_[self.rows.start : self.rows.stop, self.columns.start : self.columns.stop]
         places = grid.cells[self.view].ravel()
         places = places[places >= 0]
         live = places[~world.base.terminal[places] & ~_pits(world)[places]] + self.first
+        self.stood_on = set(grid.marks[tuple(grid.positions[live - self.first].T)].tolist())
         self.visits = {s: sheet.visits(frame, s) for s in live.tolist()}
 
     @property
@@ -59,24 +59,19 @@ class Map:
 
     @cached_property
     def route(self) -> set[int]:
-        """Where greedy play leads from the one start, if it surely or probably gets to an end."""
+        """Where greedy play leads from the one start, for as long as each move is a likely one."""
         world, sheet = self.frame.world, self.sheet
-        base, starts = world.base, np.flatnonzero(world.base.start)
-        if len(starts) > 1 or sheet.chosen is None:
-            return set()
-        place, passed = int(starts[0]), set()
-        while not base.terminal[place]:
-            picks = sheet.picks(self.frame, place + self.first)
-            if not picks or place + self.first in passed:
-                return set()
-            passed.add(place + self.first)
+        starts, passed = np.flatnonzero(world.base.start), set[int]()
+        s = int(starts[0]) + self.first
+        while len(starts) == 1 and s not in passed and (picks := sheet.picks(self.frame, s)):
             o = max(world.mdp.outcomes(picks[0]), key=world.mdp.probability.__getitem__)
-            if world.mdp.probability[o] <= 0.5:
-                return set()
-            place = int(world.place[world.mdp.next_state[o]])
-        return passed
+            if world.mdp.probability[o] <= 0.5 or len(picks) == world.mdp.n_actions[s]:
+                break
+            passed.add(s)
+            s = int(world.place[world.mdp.next_state[o]]) + self.first
+        return passed if len(passed) > 1 or world.mdp.terminal[s] else set()
 
-    def draw(self, canvas: Canvas, heat: Heat, digits: Digits) -> None:
+    def draw(self, canvas: Canvas, heat: Heat, form: Format) -> None:
         frame, w, h = self.frame, self.plan.width, self.plan.height
         found = tokens.on_places(frame, self.sheet, self.visits)
         rare = RARE * sum(self.visits.values()) / max(len(self.visits), 1)
@@ -93,11 +88,10 @@ class Map:
                 if place < 0:
                     self._obstacle(part, mark)
                     continue
-                s, token = place + self.first, found.get(place, NOTHING)
+                s, token = place + self.first, found.get(place, tokens.NOTHING)
                 part.clickable(f"select({s})")
                 if s in self.visits:
-                    cell = self._cell(s, heat, rare)._replace(mark=mark, token=token)
-                    draw_cell(part, 0, 0, w, h, cell, digits)
+                    draw_cell(part, self._cell(s, heat, rare, mark, token), form)
                 else:
                     self._end(part, s, mark, token)
         for i, strength in enumerate(self.grid.wind[self.view[1]]):
@@ -105,7 +99,7 @@ class Map:
         if any(self.grid.wind[self.view[1]]) and not any(self.grid.wind[self.view[1]][:2]):
             canvas.text(0, len(self.rows) * h, "wind", "dim")
 
-    def _cell(self, s: int, heat: Heat, rare: float) -> Cell:
+    def _cell(self, s: int, heat: Heat, rare: float, mark: str, token: Span) -> Cell:
         frame, sheet, mdp = self.frame, self.sheet, self.frame.world.mdp
         picks, visits = sheet.picks(frame, s), self.visits[s]
         moves = {self.grid.directions[mdp.pair_action[a]] for a in picks}
@@ -116,16 +110,18 @@ class Map:
         return Cell(
             paper="bar" if value is None or not (visits or heat.errors) else heat.shade(value),
             value=value,
-            ink="dim soft" if faded else "dim" if self.route and not on_route else "text bold",
+            ink="dim soft" if faded else "text" if self.route and not on_route else "text bold",
             arrows="".join(arrow for move, arrow in ARROWS.items() if move in moves),
             pen=f"{pen} soft" if faded else f"{pen} bold",
             wrong=wrong,
+            mark=mark,
+            token=token,
             changed=sheet.seen is not None and s == sheet.seen.changed,
             route=sheet.style if on_route else "",
             selected=s == frame.display.selected,
         )
 
-    def _pay(self, mark: str) -> str:
+    def pay(self, mark: str) -> str:
         reward, frame = self.grid.rewards.get(mark), self.frame
         if reward and not frame.shows("parameters") and reward in frame.world.parameters.values():
             return "?"
@@ -142,7 +138,7 @@ class Map:
         style = "ground bold on-bad" if fell else "bad bold on-pit"
         for y in range(canvas.height):
             canvas.put(0, y, "░" * canvas.width, "bad soft on-pit")
-        pay, to = self._pay(mark), self.grid.jumps[mark]
+        pay, to = self.pay(mark), self.grid.jumps[mark]
         labels = f" {mark}  {pay}{', ' * bool(pay)}back to {to} ", f"{mark}→{to}", mark
         label = next((x for x in labels if canvas.measure(x) <= canvas.width), "")
         canvas.centre((canvas.height - 1) // 2, label, style)
@@ -152,9 +148,9 @@ class Map:
         bad = reward < 0 if reward else mark == "H"
         style = "bad bold on-pit" if bad else "ground bold on-good"
         if s == self.frame.display.selected:
-            style = "ground bold underline on-text"
+            style = tokens.SELECTED
         canvas.fill(style)
-        pay, y = self._pay(mark), (canvas.height - 1) // 2
+        pay, y = self.pay(mark), (canvas.height - 1) // 2
         if canvas.height > 1 and len(pay) <= canvas.width:
             canvas.centre(y + 1, pay, style)
         elif canvas.measure(f"{mark} {pay}") < canvas.width:
@@ -167,8 +163,7 @@ class Map:
 @lru_cache(maxsize=4)
 def _pits(world: World) -> Bools:
     """The states that no move leads to, because their cells send the agent on."""
-    grid = world.layout
-    assert isinstance(grid, Grid)
+    grid = layout_of(world, Grid)
     pits = np.isin(grid.marks[grid.cells >= 0], list(grid.jumps))
     pits[world.base.next_state] = False
-    return pits & (world.base.start == 0)
+    return np.asarray(pits & (world.base.start == 0))

@@ -18,6 +18,7 @@ class Plan(NamedTuple):
     rows: int  # of cells in view
     columns: int
     extra: int  # lines that a map needs besides its cells
+    complete: bool = False  # whether it has every learner, every cell and the numbers
 
     @property
     def down(self) -> int:
@@ -43,7 +44,18 @@ def plan(frame: Frame, grid: Grid, layer: str, width: int, height: int) -> Plan:
             w = (width - across + 1) // across // columns
             h = min(((height - 1) // down - extra) // rows, max(WIDTHS), max(1, w // 2))
             if h >= 1 and w >= (3 if not numbers else 6 if h == 1 and arrows else 5):
-                found.append(Plan(shown, across, min(w, WIDTHS[h]), h, rows, columns, extra))
+                found.append(
+                    Plan(
+                        shown,
+                        across,
+                        min(w, WIDTHS[h]),
+                        h,
+                        rows,
+                        columns,
+                        extra,
+                        numbers and len(shown) >= len(wanted),
+                    )
+                )
         return max(found, key=lambda p: p.width * p.height, default=None)
 
     beside = layer == "estimate" and frame.shows("exact")
@@ -56,6 +68,11 @@ def plan(frame: Frame, grid: Grid, layer: str, width: int, height: int) -> Plan:
         or (whole(two, numbers=False) if racing else None)
         or whole(one)
     )
+    if fitting and fitting.down == 2 and fitting.across == len(wanted) < len(fitting.sheets):
+        # There is room under each learner, so each gets its own target.
+        aims = [sheets.target(seen) for seen in frame.learners]
+        if any(aim.V is not aims[0].V for aim in aims):
+            return fitting._replace(sheets=wanted + aims)
     if fitting:
         return fitting
     shown = two if width >= 60 else one

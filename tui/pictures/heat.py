@@ -42,6 +42,14 @@ class Heat(NamedTuple):
         top = max(abs(self.low), abs(self.high))
         return min(max(2 - math.floor(math.log10(top)), 0), 3) if top else 0
 
+    def places_in(self, room: int) -> int:
+        """The decimals with which both ends fit in `room` cells, so that all numbers look alike."""
+        ends = (-self.high, self.high) if self.errors else (self.low, self.high)
+        for places in range(self.places, 0, -1):
+            if all(len(f"{end:.{places}f}") <= room + (abs(end) < 1 and room < 5) for end in ends):
+                return places
+        return 0
+
     def shade(self, value: float) -> str:
         if math.isnan(value):
             return "bar"
@@ -67,7 +75,7 @@ def brief(canvas: Canvas, x: float, room: int, places: int, sign: bool = False) 
     if abs(x) < 1e-12:
         return "0"[: max(room, 0)]
     plus = "+" if sign else ""
-    for decimals in range(places, -1, -1):
+    for decimals in range(max(places, abs(x) < 0.95), -1, -1):
         text = f"{x:{plus}z.{decimals}f}"
         if not float(text):  # too small to show, yet not 0
             return canvas.spell("≈0") if room > 1 else ""

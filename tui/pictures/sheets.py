@@ -1,10 +1,10 @@
 """What a picture shows of one learner, or of one exact answer, whatever the world's shape."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
-from core import Solution
 from core.arrays import Bools, Floats
 from tui.draw.canvas import Span
 from tui.frame import Frame, Seen
@@ -34,7 +34,8 @@ class Sheet:
         seen = self.seen
         if self.chosen is None or (seen and seen.undecided[s] and not _sweeps(seen)):
             return []
-        return [a for a in frame.world.mdp.pairs(s) if self.chosen[a]]
+        pairs = frame.world.mdp.pairs(s)
+        return list(compress(pairs, self.chosen[pairs.start : pairs.stop].tolist()))
 
     def errs(self, pairs: list[int]) -> bool:
         return self.wrong is not None and any(self.wrong[a] for a in pairs)
@@ -92,7 +93,7 @@ def targets(frame: Frame) -> list[Sheet]:
 
 
 def error(seen: Seen) -> Sheet:
-    exact: Solution | None = seen.exact
+    exact = seen.exact
     if seen.V is None or exact is None:
         return Sheet(seen.title, "estimates no values", seen.style, seen=seen)
     return Sheet(seen.title, f"minus {target(seen).name}", seen.style, seen.V - exact.V, seen=seen)

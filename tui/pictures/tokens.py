@@ -9,27 +9,27 @@ from tui.draw.canvas import Span
 from tui.frame import Frame, Seen
 from tui.pictures.sheets import Sheet
 
+CHANGED = "ground bold on-text"  # the style of the entry just updated
+SELECTED = "ground bold underline on-text"
+ON_BAR = "accent bold on-ground"  # of a sign that lies on a solid colour
+
 TRAIL = 12  # moves
+NOTHING = "", ""
 AGENT = "●", "ground bold on-accent"
 STEP = "•", "accent"
 QUERY = "?", "ground bold on-accent"
 ANSWER = "○", "accent bold"
-PLAN = "◆", "accent bold on-ground"
+PLAN = "◆", ON_BAR
 TRACES = "▂▃▄▅▆▇█"
 
 
-def followed(frame: Frame, sheet: Sheet) -> int:
-    """The state that a sheet's picture keeps in view."""
-    seen = sheet.seen
-    if seen is None or frame.display.selected is not None:
-        return frame.subject
-    return (
-        next(s for s in (seen.agent, seen.changed, seen.origin, frame.subject) if s is not None)
-        if not frame.world.horizon
-        else next(
-            s for s in (seen.changed, seen.agent, seen.origin, frame.subject) if s is not None
-        )
-    )
+def followed(frame: Frame, sheet: Sheet) -> tuple[int, int]:
+    """The state of `world.base` to keep in view for a sheet, and the time to show."""
+    world, seen, s = frame.world, sheet.seen or frame.focus, frame.subject
+    if frame.display.selected is not None:
+        return int(world.place[s]), time_of(world, s)
+    s = next(x for x in (seen.changed, seen.agent, seen.origin, s) if x is not None)
+    return int(world.place[s if seen.agent is None else seen.agent]), time_of(world, s)
 
 
 def time_of(world: World, s: int) -> int:
@@ -60,7 +60,7 @@ def on_places(frame: Frame, sheet: Sheet, states: Iterable[int]) -> dict[int, Sp
     elif seen.origin is not None:
         found[int(world.place[seen.path.next_state[-1]])] = ANSWER
         found[int(world.place[seen.origin])] = QUERY
-    if planning(seen):
+    if planning(seen) and seen.changed is not None:
         found[int(world.place[seen.changed])] = PLAN
     if seen.agent is not None:
         found[int(world.place[seen.agent])] = AGENT
@@ -72,16 +72,20 @@ def activity(sheet: Sheet) -> Span:
     return (f"{PLAN[0]} planning", "accent bold") if seen and planning(seen) else ("", "")
 
 
-def key(sheets: Iterable[Sheet]) -> list[list[Span]]:
-    """The legend for the signs that these learners can leave."""
+def key(frame: Frame, sheets: list[Sheet], trail: Span | None) -> list[list[Span]]:
+    """The legend for these learners' signs. Without `trail`, only for where each is now."""
     entries: dict[str, Span] = {}
+    if frame.shows("exact") and any(sheet.wrong is not None for sheet in sheets):
+        entries["not optimal"] = "✗", "bad bold"
     for run in (sheet.seen.run for sheet in sheets if sheet.seen):
         if run.learner.walks:
             entries["agent"] = AGENT
-        if insight.traces(run.memory) is not None:
-            entries["trace"] = TRACES[::3], "accent"
-        elif run.learner.walks:
-            entries["trail"] = STEP
         elif run.learner.family == "simulator":
-            entries |= {"query": QUERY, "answer": ANSWER}
+            entries["query"] = QUERY
+        if trail and insight.traces(run.memory) is not None:
+            entries["trace"] = TRACES[::3], "accent"
+        elif trail and run.learner.walks:
+            entries["trail"] = trail
+        elif trail and run.learner.family == "simulator":
+            entries["answer"] = ANSWER
     return [[sign, (f" {meaning}", "dim")] for meaning, sign in entries.items()]
