@@ -70,7 +70,7 @@ def next_beta(actor: Actor, advantage: float) -> float:
         return actor.beta
     last = actor.last
     last.n = min(last.n + 1, LATEST)
-    last.mean_square += (advantage * advantage - last.mean_square) / last.n
+    last.mean_square += 1 / last.n * (advantage * advantage - last.mean_square)
     return PACE / math.sqrt(last.mean_square) if last.mean_square > 0 else PACE
 
 
@@ -84,10 +84,11 @@ def climb(H: Floats, actor: Actor, s: int, a: int, advantage: float) -> None:
         H[b] += beta * advantage * ((1.0 if b == a else 0.0) - pi[b])
         top = max(top, H[b])
     for b in pairs(actor.first_pair, s):
-        pi[b] = math.exp(H[b] - top)  # less the largest, so that it cannot overflow
+        pi[b] = math.exp(H[b] - top) if H[b] < top else 1.0  # less the top, lest it overflow
         added += pi[b]
+    scale = 1 / added
     for b in pairs(actor.first_pair, s):
-        pi[b] /= added
+        pi[b] *= scale
 
 
 def spell_climb(actor: Actor) -> str:
