@@ -85,6 +85,8 @@ class Figure:
             sampled = [s for s in self.series if (s.low < s.high).any()]
             floor = extent([s.low for s in sampled])[0] / 10 if sampled else high * 1e-9
             return max(low, floor), high
+        if any(np.isposinf(s.high[-1]) for s in self.series):
+            high *= 1.25  # room to see the band run off the top
         late_low, late_high = extent([curve[len(curve) // 10 :] for curve in curves])
         room = (late_high - late_low) * (0.5 if self.metric.name == "return" else 1)
         if room <= (self.tolerance or 0) * 1.5:  # the rest is flat: only the start has news

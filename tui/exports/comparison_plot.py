@@ -54,7 +54,10 @@ def write_comparison_plot(
         warnings.filterwarnings("ignore", "Glyph .* missing")  # a world's name, in any script
         page = Page(figsize=(width, 5.625 if rows == 1 else width * 9 / 16), layout="constrained")
         page.suptitle(
-            title, fontweight="bold", fontsize=15 if len(title) < 7 * width else 13, wrap=True
+            title,
+            fontweight="bold",
+            fontsize=1.5 * width if len(title) < 70 else 1.3 * width,
+            wrap=True,
         )
         legend: dict[str, Artist] = {}
         for i, figure in enumerate(figures):

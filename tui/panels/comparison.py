@@ -33,7 +33,12 @@ def draw_comparison(canvas: Canvas, figure: Figure, styles: Sequence[str]) -> No
     for s, style in zip(figure.series, looks, strict=True):
         number = str(s.place + 1)
         band = (s.low, s.high) if np.any(s.low < s.high) else None
-        lines.append(Line(s.x, s.centre, style, number, band=band))
+        # A curve that falls through the floor ends there. Along it, it would look stalled.
+        under = (s.centre < y.low) & (s.centre >= y.low).any()
+        centre = np.where(
+            under & np.append(True, under[:-1]) & np.append(under[1:], True), np.nan, s.centre
+        )
+        lines.append(Line(s.x, centre, style, number, band=band))
         if s.reached is not None:
             marks.append(Mark(s.reached, f"N{number}", style))
     chart(
