@@ -51,7 +51,8 @@ def draw_cell(canvas: Canvas, cell: Cell, form: Format) -> None:
     if not canvas.ascii_only:
         for y in range(h if w > 3 else 0):
             canvas.put(w - 1, y, "▕", f"ground on-{cell.paper}")
-        canvas.put(0, 0, "▔" * (w - 1) * (h > 2), f"ground on-{cell.paper}")
+        if h > 1:
+            canvas.put(0, *((0, "▔" * w) if h > 2 else (1, "▁" * w)), f"ground on-{cell.paper}")
     (_line if h == 1 else _compass if form.compass else _lines)(canvas, cell, form)
     if cell.selected and h > 1:
         canvas.put(w - 1, h - 1, "◀", f"{cell.pen} on-{cell.paper}")
@@ -113,7 +114,7 @@ def _lines(canvas: Canvas, cell: Cell, form: Format) -> None:
     canvas.put((w - len(text)) // 2, y, text, cell.ink)
     if y:
         canvas.put(0, 0, *_mark(cell))
-        canvas.put(w - 2, 0, *cell.token)
+        canvas.put(w - 1, 0, *cell.token)
     used = 0 if y else canvas.put(0, 1, *_lead(cell))
     tail = (cell.arrows if len(cell.arrows) + 3 <= w else _joined(cell.arrows)) + "✗" * cell.wrong
     if cell.route and len(tail) + 2 + used < w:
@@ -133,7 +134,7 @@ def _compass(canvas: Canvas, cell: Cell, form: Format) -> None:
     canvas.put(w - 2, 0, "✗" * cell.wrong, cell.pen)
     canvas.put(1, 0, *_mark(cell))
     sign, style = cell.token
-    canvas.put(1, form.height - 1, sign, style)
+    canvas.put(0, form.height - 1, f" {sign} " if sign else "", style)
 
 
 def _joined(arrows: str) -> str:

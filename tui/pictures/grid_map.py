@@ -7,7 +7,6 @@ import numpy as np
 
 from core import World
 from core.arrays import Bools, Floats
-from core.text import short
 from core.worlds.layouts import WALL, Grid
 from tui.draw.canvas import Canvas, Span
 from tui.frame import Frame
@@ -122,10 +121,7 @@ class Map:
         )
 
     def pay(self, mark: str) -> str:
-        reward, frame = self.grid.rewards.get(mark), self.frame
-        if reward and not frame.shows("parameters") and reward in frame.world.parameters.values():
-            return "?"
-        return short(reward, sign=True) if reward else ""
+        return tokens.reward_text(self.frame, self.grid.rewards.get(mark, 0))
 
     def _obstacle(self, canvas: Canvas, mark: str) -> None:
         """A stretch of wall, or of cells that send the agent elsewhere."""

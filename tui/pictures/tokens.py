@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from core import World
 from core.learners import insight
+from core.text import short
 from tui.draw.canvas import Span
 from tui.frame import Frame, Seen
 from tui.pictures.sheets import Sheet
@@ -35,6 +36,13 @@ def followed(frame: Frame, sheet: Sheet) -> tuple[int, int]:
 def time_of(world: World, s: int) -> int:
     """The time whose values to show with s. At the horizon there are none, so the one before."""
     return min(int(world.time[s]), (world.horizon or 1) - 1)
+
+
+def reward_text(frame: Frame, reward: float) -> str:
+    """A reward of the world, unless it is a parameter and those are a secret."""
+    if reward and not frame.shows("parameters") and reward in frame.world.parameters.values():
+        return "?"
+    return short(reward, sign=True) if reward else ""
 
 
 def planning(seen: Seen) -> bool:

@@ -1,0 +1,123 @@
+"""The moves between a chain's boxes: an arrow to a neighbour, an arc for a jump, a loop to stay."""
+
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+from core.mdp import MDP
+from core.text import setting, short
+from tui.draw.canvas import HEAVY, THIN, Canvas
+from tui.frame import Frame
+from tui.pictures.tokens import reward_text
+
+
+class Link(NamedTuple):
+    """An arrow from one box to another."""
+
+    reward: str
+    style: str
+    otherwise: str = ""  # a second reward that it may pay
+
+
+class Row(NamedTuple):
+    """Where the boxes stand."""
+
+    states: range
+    left: int
+    top: int
+    width: int
+    height: int
+    gap: int
+    side: int  # columns kept at an end of the row for a loop
+
+    def x(self, s: int) -> int:
+        return self.left + (s - self.states.start) * (self.width + self.gap)
+
+    def middle(self, s: int) -> int:
+        return self.x(s) + self.width // 2
+
+
+@lru_cache(maxsize=4)
+def outcomes(mdp: MDP) -> dict[tuple[int, int], list[int]]:
+    """For each state and next state, the outcomes that lead from one to the other."""
+    found = defaultdict(list)
+    origins = mdp.pair_state[mdp.outcome_pair].tolist()
+    for o, link in enumerate(zip(origins, mdp.next_state.tolist(), strict=True)):
+        found[link].append(o)
+    return dict(found)
+
+
+def draw_links(canvas: Canvas, frame: Frame, row: Row) -> None:
+    for (s, s2), link in _links(frame, row.states).items():
+        if s in row.states and s2 in row.states:
+            draw = _loop if s == s2 else _arrow if abs(s - s2) == 1 else _arc
+            draw(canvas, frame, row, s, s2, link)
+
+
+def _links(frame: Frame, states: range) -> dict[tuple[int, int], Link]:
+    """Every possible move with its reward. The one just made stands out, with what it paid."""
+    base, place, links = frame.world.base, frame.world.place, {}
+    for link, ways in outcomes(base).items():
+        if link[0] in states:
+            paid = sorted(set(base.reward[ways].tolist()) - {0}, reverse=True)
+            texts = [reward_text(frame, reward) for reward in paid]
+            if len(paid) > 1 and not frame.shows("parameters"):  # they would give their mean away
+                texts = ["?"]
+            links[link] = Link("".join(texts[:1]), "faint", "".join(texts[1:2]))
+    for seen in reversed(frame.agents or frame.learners):
+        if seen.origin is not None:
+            link = int(place[seen.origin]), int(place[seen.path.next_state[-1]])
+            reward = seen.path.reward[-1]
+            links[link] = Link(short(reward, sign=True) if reward else "", "accent bold")
+    return links
+
+
+def _arrow(canvas: Canvas, frame: Frame, row: Row, s: int, s2: int, link: Link) -> None:
+    line = "━" if "bold" in link.style else "─"
+    reward = link.reward if len(link.reward) < row.gap else ""
+    shaft = (f" {reward} " if reward and len(reward) + 4 < row.gap else reward).center(
+        row.gap - 1, line
+    )
+    y = row.top + (row.height - 1) // 2 + (s2 < s)
+    x = row.x(min(s, s2)) + row.width
+    canvas.put(x, y, f"{shaft}▶" if s2 > s else f"◀{shaft}", link.style)
+    if reward and link.style == "faint":
+        canvas.put(x + (s2 < s) + shaft.index(reward), y, reward, "dim")
+    other = f"or {link.otherwise}" if s2 > s else f"{link.otherwise} or"  # read from the top
+    if reward and link.otherwise and len(other) <= row.gap:
+        canvas.part(x, y + (1 if s2 > s else -1), row.gap).centre(0, other, "dim")
+
+
+def _arc(canvas: Canvas, frame: Frame, row: Row, s: int, s2: int, link: Link) -> None:
+    base = frame.world.base
+    start, stop = sorted((row.middle(s), row.middle(s2)))
+    corner, other, *_, line, upright = tuple(HEAVY if "bold" in link.style else THIN)
+    canvas.put(start, 0, corner + line * (stop - start - 1) + other, link.style)
+    for y in range(1, row.top):
+        canvas.put(start, y, upright, link.style)
+        canvas.put(stop, y, upright, link.style)
+    canvas.put(row.middle(s), row.top, "┸" if "bold" in link.style else "┴", "dim")
+    canvas.put(row.middle(s2), row.top, "▼", link.style.replace("faint", "dim"))
+    for o in outcomes(base).get((s, s2), [])[:1]:
+        chance = setting(float(base.probability[o])) if frame.shows("parameters") else "?"
+        action = base.action_name(int(base.outcome_pair[o]))
+        label = f" {action}, with probability {chance}: {link.reward} "
+        canvas.part(start + 1, 0, stop - start - 1).centre(
+            0, label, link.style.replace("faint", "dim")
+        )
+
+
+def _loop(canvas: Canvas, frame: Frame, row: Row, s: int, s2: int, link: Link) -> None:
+    y, heavy = row.top + (row.height - 1) // 2, "bold" in link.style
+    label = link.style.replace("faint", "dim")
+    beside, bottom = len(link.reward) < row.side - 2, row.top + row.height - 1
+    if s == 0:
+        canvas.put(row.x(s) - 3, y, "┏━━" if heavy else "╭──", link.style)
+        canvas.put(row.x(s) - 3, y + 1, "┗━▶" if heavy else "╰─▶", link.style)
+        canvas.right(row.x(s) - 3 * beside, y if beside else bottom, link.reward, label)
+    elif s == frame.world.base.n_states - 1:
+        canvas.put(row.x(s) + row.width, y, "━━┓" if heavy else "──╮", link.style)
+        canvas.put(row.x(s) + row.width, y + 1, "◀━┛" if heavy else "◀─╯", link.style)
+        canvas.text(row.x(s) + row.width + 3 * beside, y if beside else bottom, link.reward, label)
+    else:
+        canvas.put(row.middle(s), bottom, "↺", label)
