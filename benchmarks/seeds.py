@@ -34,16 +34,18 @@ def quickest(function, *args, **options):
 
 
 def beside_peers(name: str, seeds: int = 1000, steps: int = 10_000) -> dict[str, float]:
-    """Seconds for one of WORK, by contestant. Ours measures every metric; the peers only learn."""
+    """Seconds for one of WORK, by contestant. The peers only learn, and measure nothing."""
     from benchmarks import peer_jax
 
     source, learner = WORK[name]
     world = core.load_world(source)
     options = {"policy": "random", "alpha": ALPHA, "epsilon": EPSILON, "cutoff": steps}
+    options |= {"seeds": seeds, "steps": steps, "checkpoints": 1}
     seconds = {}
-    seconds["valuelab"], result = quickest(
-        core.compare, world, [learner], seeds=seeds, steps=steps, checkpoints=1, **options
-    )
+    for label, metrics in (("valuelab", None), ("valuelab without gaps", WITHOUT_GAPS)):
+        seconds[label], result = quickest(
+            core.compare, world, [learner], metrics=metrics, **options
+        )
     ours = result.learners[0].curves["rms_error"].mean[0]
     exact = core.solve(world, "random" if learner == "td" else None).V
     scored = reachable(world.mdp) & ~world.mdp.terminal
