@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from core.errors import InputError
-from tui.cli import compare, listing, run, serve, solve, watch
+from tui.cli import compare, lesson, listing, run, serve, solve, watch
 from tui.cli.choices import with_choices
 from tui.glyphs import in_ascii, visible
 
@@ -20,6 +20,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "solve": solve.solve,
     "run": run.run,
     "compare": compare.compare,
+    "lesson": lesson.lesson,
     "list": listing.listing,
     "serve": serve.serve,
 }

@@ -1,0 +1,98 @@
+"""`valuelab lesson`"""
+
+import io
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from core.errors import InputError, listing
+from tui.cli.choices import text_option
+from tui.cli.watch import Looks
+from tui.lessons import BUILT_IN
+
+if TYPE_CHECKING:
+    from tui.lessons.rehearsal import Stop
+    from tui.lessons.script import Lesson
+    from tui.screens.base import BoardScreen
+
+
+def _complete_lesson(incomplete: str) -> list[str]:
+    return [name for name in BUILT_IN if name.startswith(incomplete)]
+
+
+def lesson(
+    looks: Looks,
+    source: Annotated[
+        str | None,
+        Argument(
+            metavar="[NAME|FILE]",
+            help=f"{', '.join(BUILT_IN)} or a .toml file. With none, choose from a list.",
+            autocompletion=_complete_lesson,
+            show_default=False,
+        ),
+    ] = None,
+    lang: Annotated[
+        str | None, text_option("--lang", "en|ja", "The language; by default the locale's.")
+    ] = None,
+    printing: Annotated[
+        bool, Option("--print", help="Write a Markdown handout, with no screen.")
+    ] = False,
+) -> None:
+    """Play a lesson with PageDown and PageUp."""
+    from tui.lessons.reading import read_lesson
+    from tui.lessons.words import language_of
+    from tui.terminal import launch, require_terminal
+
+    language = language_of(lang)
+    chosen = None if source is None else read_lesson(source)
+    if printing:
+        if chosen is None:
+            raise InputError(f"Name a lesson to print. The built-in ones are {listing(BUILT_IN)}.")
+        _print(chosen, language)
+        return
+    require_terminal("valuelab list" if chosen is None else "valuelab lesson NAME --print")
+    screen = picker(language) if chosen is None else _screen(chosen, language)
+    launch(screen, 0 if chosen is None else chosen.setup.seed, looks.theme, looks.ascii_only)
+
+
+def _screen(chosen: "Lesson", language: str) -> "BoardScreen":
+    from tui.lessons.player import Player
+    from tui.screens.lesson import LessonScreen
+
+    return LessonScreen(Player(chosen, language))
+
+
+def picker(language: str) -> "BoardScreen":
+    from tui.lessons.catalogue import catalogue
+    from tui.lessons.reading import read_lesson
+    from tui.lessons.words import LANGUAGES
+    from tui.screens.lesson_menu import Menu
+
+    async def chosen(i: int) -> None:
+        await menu.app.push_screen(_screen(read_lesson(BUILT_IN[i]), language))
+
+    words = LANGUAGES[language]
+    menu = Menu(words.lessons, catalogue(language), 0, chosen, words)
+    return menu
+
+
+def _print(chosen: "Lesson", language: str) -> None:
+    from tui.lessons.handout import handout
+
+    page = "\n\n".join(handout(chosen, list(_stops(chosen, language)), language))
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # as a Markdown file is, in any locale
+    print(page)
+
+
+def _stops(chosen: "Lesson", language: str) -> "Iterator[Stop]":
+    from tui.cli.output import progress
+    from tui.lessons.rehearsal import Stop, perform
+
+    with progress(chosen.title[language], len(chosen.scenes)) as update:
+        for news in perform(chosen, language):
+            update(news.beat.scene)
+            if isinstance(news, Stop):
+                yield news

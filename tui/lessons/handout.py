@@ -1,0 +1,134 @@
+"""A lesson as Markdown, with the numbers, tables and updates of its own run."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from core import Backup, Update
+from core.engine.entries import Drive
+from core.text import fixed
+from tui.draw.canvas import Canvas, Span
+from tui.frame import PANELS, Frame
+from tui.glyphs import visible
+from tui.layout import draw_screen
+from tui.lessons.rehearsal import Stop
+from tui.lessons.script import Lesson, Step
+from tui.lessons.words import LANGUAGES, Words
+from tui.panels.table import actions, listed
+from tui.pictures import picture_of
+from tui.wording import world_settings
+
+MOST_ROWS = 30
+
+
+def handout(lesson: Lesson, stops: Iterable[Stop], language: str) -> Iterator[str]:
+    """The blocks of the page. Put an empty line between them."""
+    words, setting, source = LANGUAGES[language], "", ""
+    yield f"# {escaped(lesson.title[language])}"
+    if lesson.about[language]:
+        yield escaped(lesson.about[language])
+    for number, group in groupby(stops, key=lambda stop: stop.beat.scene):
+        scene = list(group)
+        yield f"## {number + 1}. {escaped(lesson.scenes[number].title[language])}".rstrip()
+        first, last = (Frame(stop.moment, stop.beat.display) for stop in (scene[0], scene[-1]))
+        if setting != (setting := _setting(first, words)):
+            yield f"*{escaped(setting)}*"
+        yield from _story(scene, words)
+        new_world = source != (source := last.world.source)
+        yield from _figures(last, new_world)
+        if last.shows("table") and last.display.view == "values":
+            yield from _table(last, words)
+
+
+def escaped(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    text = re.sub(r"[\\`*_\[\]<>#|&~$]", r"\\\g<0>", visible(text))
+    text = re.sub(r"(?m)^( *\d*)([-+=.)])(?=[-= ]|$)", r"\1\\\2", text)  # a list or a rule
+    return text.replace("\n", "\\\n")
+
+
+def _fenced(lines: Sequence[str]) -> str:
+    text = visible("\n".join(lines))
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _setting(frame: Frame, words: Words) -> str:
+    setup, secret = frame.moment.setup, not frame.shows("parameters")
+    parts = [setup.world.name]
+    for part in world_settings(setup.world):
+        name = part.split()[0]
+        parts.append(f"{name} = ?" if secret and name in setup.world.parameters else part)
+    if any(spec.learner.follows_policy for spec in setup.learners):
+        parts.append(f"{words.policy} {setup.policy}")
+    return " · ".join([*parts, ", ".join(seen.title for seen in frame.learners)])
+
+
+def _story(scene: Sequence[Stop], words: Words) -> Iterator[str]:
+    """The question, the caption, the single steps and the conclusion, in the order shown."""
+    if scene[0].beat.asks:
+        yield f"> **{words.predict}:** {_prose(scene[0].caption)}"
+    told = [stop for stop in scene if not stop.beat.asks]
+    concludes = told[-1].beat.caption is not told[0].beat.caption
+    opening = told[0] if concludes else told[-1]
+    working = [line for stop in told for line in _working(stop)]
+    if opening.caption:
+        yield _prose(opening.caption)
+    if working:
+        yield _fenced(working)
+    if concludes:
+        yield _prose(told[-1].caption)
+
+
+def _prose(caption: Sequence[Span]) -> str:
+    return escaped("".join(text for text, _ in caption))
+
+
+def _working(stop: Stop) -> Iterator[str]:
+    frame = Frame(stop.moment, stop.beat.display)
+    if not any(isinstance(act, Step | Drive) for act in stop.beat.acts):
+        return
+    for seen in frame.learners:
+        walked = seen in frame.agents or seen.run.learner.family == "simulator"
+        if walked and seen.acted and not seen.run.cursor.made:
+            several = len(frame.agents) != 1 or len(frame.agents) < len(frame.learners) > 2
+            yield f"{seen.title + ': ' if several else ''}{seen.run.move}"
+    for seen in frame.learners if frame.shows("update") else ():
+        if seen.acted and isinstance(seen.update, Update | Backup):
+            yield f"  {seen.title}: {replace(seen.update, remarks=())}"
+            if frame.shows("parameters") or isinstance(seen.update, Update):  # a sum spells out p
+                yield from (f"      {remark}" for remark in seen.update.remarks)
+
+
+def _figures(frame: Frame, new_world: bool) -> Iterator[str]:
+    """Charts and maps as the screen draws them. A picture with no values in it is drawn once."""
+    kept = {"chart", "curve"}
+    if new_world or picture_of(frame.world).layers:
+        kept.add("picture")
+    hidden = frame.display.hidden | (set(PANELS) - kept)
+    display = replace(frame.display, hidden=hidden, pointer=None, message=("", ""))
+    canvas = Canvas(80, 20)
+    draw_screen(canvas, replace(frame, display=display), [])
+    if drawing := "\n".join(canvas.lines()[1:-1]).strip("\n"):
+        yield _fenced([drawing])
+
+
+def _table(frame: Frame, words: Words) -> Iterator[str]:
+    mdp, every = frame.world.mdp, listed(frame)
+    states, target = every[:MOST_ROWS], None
+    columns = [[words.state, *(mdp.states[s] for s in states)]]
+    for seen in frame.learners:
+        if frame.shows("exact") and seen.exact is not None and seen.exact is not target:
+            target = seen.exact
+            columns.append([words.exact, *(fixed(target.V[s]) for s in states)])
+        if seen.V is not None:
+            columns.append([seen.title, *(fixed(seen.V[s]) for s in states)])
+        if seen.chooses:
+            moves = (actions(frame, seen.greedy, s) for s in states)
+            columns.append([f"{seen.title} {words.policy}", *moves])
+    header, *rows = ([escaped(cell) for cell in row] for row in zip(*columns, strict=True))
+    rule = ["---", *["---:"] * (len(columns) - 1)]
+    yield "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+    if len(every) > MOST_ROWS:
+        yield words.more_rows

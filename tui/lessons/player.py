@@ -1,0 +1,112 @@
+"""Where the lecturer is in a lesson, on the script or off it. It knows no Textual."""
+
+from dataclasses import replace
+
+from core import InputError
+from tui.controller import BUSY, Controller
+from tui.frame import SECRETS, Frame
+from tui.lessons.rehearsal import Rehearsal, Stop
+from tui.lessons.script import Beat, Lesson
+from tui.lessons.words import LANGUAGES
+
+NO_NEWS = "", ""  # a scene's caption says what it has changed
+
+
+class Player:
+    """The controller holds a copy of one stop, which the usual keys may do anything to."""
+
+    def __init__(self, lesson: Lesson, language: str) -> None:
+        self.lesson, self.language, self.words = lesson, language, LANGUAGES[language]
+        self.controller = Controller(lesson.setup)
+        self.index = 0  # of the beat that the lecturer has asked for
+        self.stop: Stop | None = None  # the one that the controller was given
+        self._origin = self.controller.room.position
+        self.rehearsal = Rehearsal(lesson, language)
+        self.rehearsal.start()
+        self.go(0)
+
+    @property
+    def beat(self) -> Beat:
+        return self.lesson.beats[self.index]
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the rehearsal has yet to reach the beat."""
+        return self.stop is None or self.stop.beat is not self.beat
+
+    @property
+    def _given(self) -> Beat:
+        return self.lesson.beats[0] if self.stop is None else self.stop.beat
+
+    @property
+    def moved(self) -> bool:
+        """Whether the runs have left the script, so that the caption's numbers no longer hold."""
+        return self.controller.running or self.controller.room.position != self._origin
+
+    @property
+    def off_script(self) -> bool:
+        return self.moved or replace(self.controller.display, message=None) != self._given.display
+
+    def go(self, index: int) -> None:
+        self.index = min(max(index, 0), len(self.lesson.beats) - 1)
+        self.rehearsal.reaches(self.index, BUSY)
+        self._take_up()
+
+    def turn(self, direction: int) -> None:
+        """Next or back. Off the script, either returns to it."""
+        if self.off_script:
+            self.go(self.index)
+        elif self.index + direction == len(self.lesson.beats):
+            self.controller.say(self.words.at_end)
+        else:
+            self.go(self.index + direction)
+
+    def leave_mode(self) -> None:
+        """Stop driving or selecting. A state that the scene points at stays selected."""
+        if self.controller.display.mode != "watch":
+            selected = None if self.moved else self._given.display.selected
+            self.controller.show(mode="watch", selected=selected, action=0)
+
+    @property
+    def running(self) -> bool:
+        return self.controller.running or (self.waiting and not self.off_script)
+
+    def tick(self) -> bool:
+        if self.off_script or not self.waiting:
+            return self.controller.tick()
+        if self.rehearsal.reaches(self.index) or self.rehearsal.error:
+            self._take_up()
+        return True
+
+    def _take_up(self) -> None:
+        """Give the controller the beat that was asked for, or else the last one that is ready."""
+        c, error, stops = self.controller, self.rehearsal.error, self.rehearsal.stops
+        c.pause()
+        if stops:
+            self.stop = stops[min(self.index, len(stops) - 1)]
+            c.room.resume(self.stop.log, self.stop.moment)
+        else:
+            c.room.rewind(self._origin)
+        c.display, self._origin = self._given.display, c.room.position
+        if error is not None and self.waiting:
+            if not isinstance(error, InputError) or not stops:
+                raise error
+            self.index = len(stops) - 1
+            c.say(str(error), "bad bold")
+
+    def frame(self) -> Frame:
+        frame, given = self.controller.frame(), self._given
+        display = frame.display
+        if self.moved or display.view != given.display.view or display.mode != "watch":
+            # The scene chose its panels for its own point. A question from the class needs all.
+            hidden = display.hidden & (
+                SECRETS | (given.withheld if "exact" in display.hidden else set())
+            )
+            display = replace(display, hidden=hidden, pointer=None)
+        if self.moved:
+            return replace(frame, display=display)
+        progress = self.rehearsal.progress() if self.waiting and not self.off_script else None
+        if progress is not None:
+            frame, display = Frame(progress.moment), progress.beat.display
+        message = self.controller.display.message or NO_NEWS
+        return replace(frame, display=replace(display, message=message), status="")

@@ -1,0 +1,75 @@
+"""What a scene shows, and what a question must keep back."""
+
+from collections.abc import Iterable
+
+from core import InputError
+from core.engine.moment import Moment
+from core.errors import listing, unknown
+from core.options import plain
+from core.toml_files import at
+from tui.frame import PANELS, SECRETS, Display, Frame
+from tui.layout import VIEWS, views
+from tui.lessons.captions import Caption, Slot, learner_index
+from tui.lessons.quantities import QUANTITIES
+from tui.lessons.schema import SceneKeys, listed
+from tui.pictures import picture_of
+
+
+def display_of(keys: SceneKeys, moment: Moment) -> Display:
+    setup, offered = moment.setup, views(Frame(moment))
+    with at("hide"):
+        hidden = {_one_of("panel", name, [*PANELS, *sorted(SECRETS)]) for name in listed(keys.hide)}
+    wanted: set[str] = set()
+    if keys.show is not None:
+        with at("show"):
+            wanted = {_one_of("panel", name, PANELS) for name in listed(keys.show)}
+        hidden |= set(PANELS) - wanted
+    pointer = selected = None
+    if keys.point is not None:
+        with at("point"):
+            wanted.add(pointer := _one_of("panel", keys.point, PANELS))
+    if both := sorted(wanted & hidden):
+        raise InputError(f"The panel {both[0]} is hidden, so it cannot be shown or pointed at.")
+    if keys.select is not None:
+        with at("select"):
+            selected = setup.world.state_at(str(keys.select))
+    with at("focus"):
+        focus = 0 if keys.focus is None else learner_index(setup, str(keys.focus))
+
+    if keys.view is not None:
+        offered = [_one_of("view", keys.view, offered)]
+    fitting = [view for view in offered if wanted <= _panels(moment, view, selected)]
+    if not fitting:
+        which = "No view of this world has" if keys.view is None else f"The view {keys.view} lacks"
+        raise InputError(f"{which} {listing(sorted(wanted))}{' together' * (len(wanted) > 1)}.")
+    return Display(fitting[0], frozenset(hidden), focus, selected, pointer=pointer)
+
+
+def _one_of(kind: str, name: str, choices: Iterable[str]) -> str:
+    for choice in choices:
+        if plain(name).casefold() == choice.casefold():
+            return choice
+    raise unknown(kind, name, choices)
+
+
+def _panels(moment: Moment, view: str, selected: int | None) -> set[str]:
+    names = set(VIEWS.get(view, VIEWS["layer"]))
+    if picture_of(moment.setup.world).layers and view in ("values", "chart", "curve"):
+        names.remove("picture")
+    return names | {"actions"} if selected is not None and "update" in names else names
+
+
+def withheld(question: Caption, answer: Caption, moment: Moment, plays: bool) -> frozenset[str]:
+    """The exact answer, and whatever else the answer names and the question does not."""
+    given = {piece[:3] for piece in question if isinstance(piece, Slot)}
+    new = [piece for piece in answer if isinstance(piece, Slot) and piece[:3] not in given]
+    hidden = {"exact"}
+    if any(slot.learner is None for slot in new):
+        hidden.add("parameters")
+    # Where nothing is played between the two, the learners' numbers are on the screen already.
+    if not plays and any(s.learner is not None and QUANTITIES[s.name].learnt for s in new):
+        hidden |= set(PANELS)
+        bare = all(seen.run.learner.family == "prediction" for seen in Frame(moment).learners)
+        if bare and not picture_of(moment.setup.world).layers:
+            hidden.remove("picture")
+    return frozenset(hidden)

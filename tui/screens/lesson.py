@@ -1,0 +1,137 @@
+"""The main screen, with a caption and a script. Its other keys still work, and leave the script."""
+
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from tui.draw.canvas import Canvas, Span
+from tui.draw.stack import Block
+from tui.keys import key
+from tui.layout import draw_screen
+from tui.lessons.catalogue import Listed
+from tui.lessons.player import Player
+from tui.panels.bars import Hint
+from tui.panels.caption import bar, caption_block, dots
+from tui.screens.lesson_menu import Menu
+from tui.screens.watch import WatchScreen
+
+
+class LessonScreen(WatchScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("right", "arrow('right')", "→ PgDn", "next in the lesson"),
+        key("left", "arrow('left')", "← PgUp", "back in the lesson"),
+        key("pagedown", "turn(1)", "", ""),
+        key("pageup", "turn(-1)", "", ""),
+        key("home", "go(0)", "Home End", "first, last screen"),
+        key("end", "go(-1)", "", ""),
+        key("j", "jump", "j", "jump to a scene"),
+        key("n", "step", "n", "one step, off the script"),
+        key("backspace", "back", "Backspace", "undo, off the script"),
+    ]
+
+    def __init__(self, player: Player) -> None:
+        super().__init__(player.controller)
+        self.player = player
+        self.HELP_TEXT = player.words.about_keys
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_screen(canvas, self.player.frame(), self.hints(), caption=self._caption(canvas))
+
+    def _caption(self, canvas: Canvas) -> Block:
+        player, words = self.player, self.player.words
+        lesson, beat = player.lesson, player.beat
+        scene = lesson.scenes[beat.scene]
+        left: list[Span] = [(f" {beat.scene + 1}/{len(lesson.scenes)} ", "dim")]
+        right = dots(scene.beats.index(player.index) + 1, len(scene.beats))
+        if player.off_script:
+            left.append((f" {words.off_script} ", "accent bold reverse"))
+        elif title := scene.title[player.language]:
+            left.append((f"{title} ", "bold"))
+        if beat.asks and not player.off_script:
+            left += [(f" {words.predict} ", "accent bold reverse"), (" ", "")]
+        if player.index == len(lesson.beats) - 1:
+            right.append((f" {words.end} ", "dim"))
+        return caption_block(canvas, left, right, self._text())
+
+    def _text(self) -> list[Span] | None:
+        player = self.player
+        if player.moved or (player.waiting and player.off_script):
+            return None
+        if player.stop is not None and not player.waiting:
+            return player.stop.caption
+        progress = player.rehearsal.progress()
+        doing = (
+            player.words.compiling if progress and progress.compiling else player.words.preparing
+        )
+        # The way here may lead through several scenes, and the bar is of them all.
+        first = 0 if player.stop is None else player.lesson.beats.index(player.stop.beat) + 1
+        done = len(player.rehearsal.stops) - first + (progress.share if progress else 0)
+        return [(f"{doing}\n", "dim"), *bar(min(1, done / (player.index + 1 - first)))]
+
+    def hints(self) -> list[Hint]:
+        player, words = self.player, self.player.words
+        if player.controller.display.mode != "watch":
+            own = [hint for hint in super().hints() if hint.action != "step"]
+            return [Hint("PgDn", words.resume, "resume"), *own]
+        if player.off_script:
+            first = [Hint("PgDn", words.resume, "resume")]
+        else:
+            forward = words.reveal if player.beat.asks else words.next
+            first = [Hint("→ PgDn", forward, "turn(1)"), Hint("← PgUp", words.back, "turn(-1)")]
+        running = self.controller.running
+        return [
+            *first,
+            *([] if player.off_script else [Hint("j", words.scenes, "jump", 2)]),
+            Hint("space", words.pause if running else words.play, "toggle_play", 3),
+            Hint("n", words.step, "step", 4),
+            *([Hint("Backspace", words.undo, "back", 4)] if player.moved else []),
+            Hint("x", words.export, "export", 5),
+            Hint("?", words.help, "help", 1),
+            Hint("q", words.quit, "app.quit", 1),
+        ]
+
+    @property
+    def running(self) -> bool:
+        return super().running or self.player.running
+
+    def tick(self) -> bool:
+        return self.player.tick()
+
+    def on_unmount(self) -> None:
+        self.player.rehearsal.stop()
+
+    def action_turn(self, direction: int) -> None:
+        self.player.turn(direction)
+
+    def action_resume(self) -> None:
+        self.player.go(self.player.index)
+
+    def action_go(self, index: int) -> None:
+        self.player.go(index % len(self.player.lesson.beats))
+
+    def action_arrow(self, direction: str) -> None:
+        if self.controller.display.mode == "watch":  # some remotes send arrows, of either pair
+            self.player.turn(1 if direction in ("right", "down") else -1)
+        else:
+            super().action_arrow(direction)
+
+    def action_back(self) -> None:
+        if self.player.moved:
+            super().action_back()
+        else:
+            self.player.turn(-1)
+
+    def action_cancel(self) -> None:
+        self.player.leave_mode()
+
+    async def action_jump(self) -> None:
+        player, language = self.player, self.player.language
+        scenes = player.lesson.scenes
+
+        async def chosen(i: int) -> None:
+            player.go(scenes[i].beats.start)
+            await self.app.pop_screen()
+
+        rows = [Listed(str(i), scene.title[language]) for i, scene in enumerate(scenes, 1)]
+        title = player.lesson.title[language]
+        await self.app.push_screen(Menu(title, rows, player.beat.scene, chosen, player.words))
