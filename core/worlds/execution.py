@@ -47,7 +47,7 @@ def build(
 
 EXECUTION = Blueprint(
     "execution",
-    "Sell a block of shares: haste moves the price, and delay is risky.",
+    "Sell shares: haste moves the price, and delay is risky.",
     build,
     parameters=(
         Option("risk", 0.0, "the aversion to holding shares while prices move", 0, 100, step=0.1),

@@ -29,7 +29,7 @@ def build(p: float, goal: int) -> tuple[MDP, Capital]:
 
 GAMBLER = Blueprint(
     "gambler",
-    "Stake on coin flips until you reach the goal or lose everything.",
+    "Stake on coin flips until you reach the goal or lose it all.",
     build,
     parameters=(
         Option("p", 0.4, "the chance of winning a flip", 0, 1),

@@ -20,7 +20,7 @@ def build(p: float, states: int) -> tuple[MDP, Chain]:
 
 RIVER_SWIM = Blueprint(
     "river-swim",
-    "Swim against the current to a large reward, or rest for a tiny one.",
+    "Swim upstream to a large reward, or rest for a tiny one.",
     build,
     parameters=(
         Option("p", 0.35, "the chance of gaining on the current in midstream", 0, 0.95),

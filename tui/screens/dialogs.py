@@ -39,7 +39,7 @@ class Dialog(ModalScreen[None]):
     DEFAULT_CSS = """
     Dialog { align: center middle; background: $background 55%; overflow: hidden; }
     Dialog > Vertical {
-        width: 78; min-width: 40; max-width: 100%; height: auto; min-height: 5; max-height: 100%;
+        width: 80; min-width: 40; max-width: 100%; height: auto; min-height: 5; max-height: 100%;
         padding: 0 1; border: round $primary; border-title-style: bold; background: $background;
     }
     Dialog > Vertical.ascii { border: ascii $primary; }
@@ -50,7 +50,7 @@ class Dialog(ModalScreen[None]):
     Dialog #note { width: 100%; margin-top: 1; color: $text-muted; }
     Dialog #note.refused { color: $error; text-style: bold; }
     Dialog OptionList {
-        height: auto; max-height: 70vh; margin-top: 1; background: $background; scrollbar-size: 1 1;
+        height: auto; max-height: 75vh; margin-top: 1; background: $background; scrollbar-size: 1 1;
         text-wrap: nowrap; text-overflow: ellipsis;
     }
     Dialog OptionList > .option-list--option-disabled { color: $primary; text-style: bold; }
