@@ -8,6 +8,7 @@ import numpy as np
 
 from core import Backup, Solution, Update, Wait, World, solve
 from core.arrays import Bools, Floats
+from core.dp import ties
 from core.engine.curve import Curve, Point, measure
 from core.engine.entries import Drive, Play
 from core.engine.moment import Moment
@@ -34,6 +35,7 @@ class Display:
     mode: Literal["watch", "drive", "select"] = "watch"
     action: int = 0  # while driving: the action under the cursor, counted within its state
     pointer: str | None = None  # a panel that is pointed at
+    tolerance: float | None = None  # ε, for the first hit; None for the world's default
     message: tuple[str, str] | None = None  # text and style, until the next key
 
 
@@ -64,6 +66,11 @@ class Frame:
     def focus(self) -> "Seen":
         return self.learners[self.display.focus % len(self.learners)]
 
+    @property
+    def at_work(self) -> "Seen":
+        """The learner in focus or, once its sweeps have settled, one that goes on."""
+        return next((x for x in (self.focus, *self.learners) if not x.run.converged), self.focus)
+
     def in_view(self, most: int) -> list["Seen"]:
         """As many learners as there is room for, the one in focus among them."""
         first = max(0, self.focus.index - max(most, 1) + 1)
@@ -83,7 +90,7 @@ class Frame:
             return self.display.selected
         if self.display.mode == "drive":
             return int(self.moment.lead.cursor.state)
-        seen = self.focus
+        seen = self.at_work
         return next(
             s for s in (seen.changed, seen.origin, int(seen.run.cursor.state)) if s is not None
         )
@@ -164,6 +171,32 @@ class Seen:
         """The pairs that it prefers although they are not optimal. None while that is a secret."""
         preferred = self.greedy & ~self.undecided[self.frame.world.mdp.pair_state]
         return np.asarray(preferred & ~self.frame.optimum.best & self.frame.shows("exact"))
+
+    def favourites(self, s: int) -> list[int]:
+        """`greedy` for one state. A large world is drawn in time only if the rest is left alone."""
+        first, stop = self.frame.world.mdp.first_pair[s : s + 2].tolist()
+        merits = self._merits[first:stop].tolist()
+        top = max(merits) if merits else None
+        return [a for a, merit in enumerate(merits, first) if merit == top]
+
+    @cached_property
+    def _merits(self) -> Floats | Bools:
+        """For each pair, a number that is highest where its policy is likeliest."""
+        _, Q, H, pi = tables = self.run.estimates
+        if pi is None and Q is not None and self.run.learner.family == "dp":
+            return ties(self.frame.world.mdp, Q)
+        known = next((table for table in (pi, H, Q) if table is not None), None)
+        return self.run.yardstick.policy(tables) if known is None else known
+
+    def preferred(self, s: int) -> list[int]:
+        """Its favourites in s, or none while it ties all of several actions."""
+        favourites = self.favourites(s)
+        return [] if 1 < len(favourites) == self.frame.world.mdp.n_actions[s] else favourites
+
+    def mistakes(self, s: int) -> list[int]:
+        """`wrong` for one state."""
+        best = self.frame.optimum.best
+        return [a for a in self.preferred(s) if not best[a]] if self.frame.shows("exact") else []
 
     @cached_property
     def path(self) -> Experience:

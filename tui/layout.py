@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from core.engine.curve import watched
 from tui.draw.canvas import Canvas, Span
 from tui.draw.stack import Block, stack
 from tui.frame import PANELS, Frame
@@ -56,7 +57,10 @@ def draw_screen(
     if large and view not in ("chart", "curve"):
         _two_columns(body, panels)
     else:
-        stack(body, panels.blocks(panels.ranks, body))
+        blocks = panels.blocks(panels.ranks, body)
+        scripted = caption is not None or frame.display.hidden & set(PANELS)
+        spare = body.height - sum(block.most + block.apart for block in blocks)
+        stack(body, blocks if scripted else blocks + panels.extras(body, spare))
 
 
 def _take_bottom(canvas: Canvas, rows: int, draw: Callable[[Canvas], None]) -> Canvas:
@@ -77,11 +81,13 @@ def _two_columns(canvas: Canvas, panels: "_Panels") -> None:
 
     def columns(part: Canvas) -> None:
         left, right = part.part(width=max(80, part.width // 2)), part.part(max(80, part.width // 2))
-        stack(
-            left,
-            [b._replace(apart=b.apart and i > 0) for i, b in enumerate(panels.blocks(below, left))],
-        )
-        stack(right, panels.blocks({"chart": 0, "curve": 1}, right))
+        charts = panels.blocks({"chart": 0, "curve": 1}, right)
+        curve_fits = panels.frame.shows("curve") and sum(b.least for b in charts) <= part.height
+        crowded = "table" not in below or any(seen.chooses for seen in panels.frame.learners)
+        if crowded and curve_fits and panels.frame.display.pointer != "error":
+            below.pop("error", None)  # the sparklines would say the same again
+        for column, blocks in ((left, panels.blocks(below, left)), (right, charts)):
+            stack(column, [b._replace(apart=b.apart and i > 0) for i, b in enumerate(blocks)])
 
     top = panels.blocks(above, canvas)
     least = max(18, canvas.height - sum(block.most + 1 for block in top) - 1)
@@ -106,6 +112,20 @@ class _Panels:
             self.ranks = {
                 name: kept.get(name, 1) for name in PANELS if name in kept or name == "actions"
             }
+
+        self.close_up = large or self.ranks.get("actions", 0) <= 1
+
+    def extras(self, canvas: Canvas, spare: int) -> list[Block]:
+        """What a world with few states, or a tall terminal, has room for besides."""
+        blocks = []
+        if "table" in self.ranks and "actions" not in self.ranks and spare > 6:
+            rows = min(spare - 1, 9)  # the same for every state, so that nothing jumps about
+            blocks += [
+                b._replace(least=rows, most=rows) for b in self.blocks({"actions": 8}, canvas)
+            ]
+        return blocks + (
+            self.blocks({"curve": 9}, canvas) if "error" in self.ranks and spare > 22 else []
+        )
 
     def blocks(self, ranks: dict[str, int], canvas: Canvas) -> list[Block]:
         blocks = []
@@ -146,31 +166,29 @@ class _Panels:
                 return path.draw_paths, len(path.walkers(frame)), len(path.walkers(frame))
             case "table":
                 states = len(table.listed(frame))
-                return table.draw_table, 1 + min(states, 5), 1 + states
+                return table.draw_table, 1 + min(states, 6), 1 + states
             case "best":
                 why = self._why_infinite()
-                lines = (
-                    [[(line, "exact")] for line in canvas.wrap(why)[:3]]
-                    if why
-                    else [table.advice(frame)]
-                )
-                count = len(lines) if why or (lines[0] and "table" in self.ranks) else 0
-                return lambda part, _: _write(lines, part), count, count
+                lines = [[(line, "exact")] for line in canvas.wrap(why)[:3] if line]
+                if not why and "table" in self.ranks and (advice := table.advice(frame)):
+                    lines = [advice]
+                return lambda part, _: _write(lines, part), len(lines), len(lines)
             case "actions":
-                close_up = self.ranks.get("actions", 9) <= 1 or self.large
-                draw = partial(actions.draw_actions, close_up=close_up)
-                return draw, *actions.action_rows(frame, close_up)
+                draw = partial(actions.draw_actions, close_up=self.close_up)
+                return draw, *actions.action_rows(canvas, frame, self.close_up)
             case "update":
                 most = min(3 * learners + 1, 12) if self.large else 5
-                return (
-                    updates.draw_updates,
-                    min(2 * learners, 4) if self.picture.layers else 4,
-                    max(most, 4 + self.large * 2),
+                beside = frame.shows("actions") and (self.large or "actions" in self.ranks)
+                draw = partial(
+                    updates.draw_updates, models=not (beside and self.close_up), details=not beside
                 )
+                least = min(2 * learners + 1, 4) if self.picture.layers else 4
+                return draw, least, max(most, 4 + self.large * 2)
             case "error":
                 least, most = history.sparkline_rows(frame)
                 return history.draw_sparklines, least, most * (1 + self.large)
             case "chart":
-                return history.draw_estimates, 16, ALL
+                stacked = min(learners, 2) if len(watched(frame.world.mdp)) > 1 else 1
+                return history.draw_estimates, 3 + 6 * stacked if self.large else 16, ALL
             case _:
                 return history.draw_errors, 9 if self.large else 12, ALL

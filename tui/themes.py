@@ -66,7 +66,7 @@ PALETTES = {
             exact="#8ee59a",
             good="#8ee59a",
             bad="#ff8a80",
-            wall="#4a5365",
+            wall="#8a94a8",
         ),
         _palette(
             "light",
@@ -114,7 +114,7 @@ PALETTES = {
             exact="#ffffff",
             good="#ffffff",
             bad="#ffffff",
-            wall="#808080",
+            wall="#b0b0b0",
         ),
     )
 }

@@ -4,7 +4,6 @@ A style is a few words that tui/themes.py gives a look: "dim", "good bold", "on-
 never read as markup.
 """
 
-import copy
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -50,7 +49,10 @@ class Canvas:
 
     def part(self, x: int = 0, y: int = 0, width: int = 10**6, height: int = 10**6) -> "Canvas":
         """A window on this canvas, with its own origin."""
-        x, y, part = min(max(x, 0), self.width), min(max(y, 0), self.height), copy.copy(self)
+        x, y = min(max(x, 0), self.width), min(max(y, 0), self.height)
+        part = object.__new__(Canvas)  # a map takes one for each cell, and copy.copy is slow
+        part.ascii_only, part._spots = self.ascii_only, self._spots
+        part._chars, part._styles = self._chars, self._styles
         part._left, part._top = self._left + x, self._top + y
         part.width = max(0, min(width, self.width - x))
         part.height = max(0, min(height, self.height - y))
@@ -74,14 +76,15 @@ class Canvas:
         cells: Sequence[str] = _cells(symbols)
         if self.ascii_only:
             cells = [CELLS.get(cell, cell) for cell in cells]
-        start, stop = max(x, 0), min(x + len(cells), self.width)
+        end = x + len(cells)
+        start, stop = x if x > 0 else 0, end if end < self.width else self.width
         if 0 <= y < self.height and start < stop:
             row, left, right = self._chars[self._top + y], self._left + start, self._left + stop
             shown = list(cells[start - x : stop - x])
             # Half of a wide character, new or old, would push the rest of the line out of place.
             if not shown[0]:
                 shown[0] = " "
-            if stop - x < len(cells) and not cells[stop - x]:
+            if stop < end and not cells[stop - x]:
                 shown[-1] = " "
             if not row[left]:
                 row[left - 1] = " "
@@ -89,7 +92,7 @@ class Canvas:
                 row[right] = " "
             row[left:right] = shown
             self._styles[self._top + y][left:right] = [style] * len(shown)
-        return x + len(cells)
+        return end
 
     def text(self, x: int, y: int, text: str, style: str = "") -> int:
         """Write words or numbers. If they are cut short, that is marked. Returns the next x."""
@@ -102,6 +105,10 @@ class Canvas:
         for text, style in spans:
             x = self.text(x, y, text, style)
         return x
+
+    def write(self, lines: Iterable[Iterable[Span]], x: int = 0) -> None:
+        for y, spans in enumerate(lines):
+            self.spans(x, y, spans)
 
     def right(self, stop: int, y: int, text: str, style: str = "") -> int:
         """Write so as to end just before `stop`. Returns where it starts."""

@@ -13,12 +13,17 @@ class Column(NamedTuple):
     least: int = 0  # cells wide, so that it does not jump about as its numbers change
 
 
-def draw_columns(canvas: Canvas, columns: Sequence[Column], widest_gap: int = 5) -> None:
-    def width(column: Column) -> int:
-        widest = max(canvas.measure(text) for text, _ in column.cells)
-        return max(column.least, min(widest, max(12, canvas.width // 3)))
+def _width(canvas: Canvas, column: Column) -> int:
+    widest = max(canvas.measure(text) for text, _ in column.cells)
+    return max(column.least, min(widest, max(12, canvas.width // 3)))
 
-    kept = [(column, width(column)) for column in columns]
+
+def fits(canvas: Canvas, columns: Sequence[Column]) -> bool:
+    return sum(_width(canvas, column) + 2 for column in columns) - 2 <= canvas.width
+
+
+def draw_columns(canvas: Canvas, columns: Sequence[Column], widest_gap: int = 5) -> None:
+    kept = [(column, _width(canvas, column)) for column in columns]
     while len(kept) > 1 and sum(w + 2 for _, w in kept) - 2 > canvas.width:
         del kept[max(range(len(kept)), key=lambda i: (kept[i][0].rank, i))]
     gap = min(widest_gap, (canvas.width - sum(w for _, w in kept)) // max(1, len(kept) - 1))

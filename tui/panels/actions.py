@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from core import Solution
-from core.arrays import Bools, Floats
-from core.learners.insight import counted_outcomes
+from core.arrays import Floats
 from core.learners.working import LOOKAHEAD, spell_choice, spell_lookahead
 from core.text import fixed, short
 from tui.draw.canvas import Canvas, Span
-from tui.draw.columns import Column, draw_columns
+from tui.draw.columns import Column, draw_columns, fits
+from tui.draw.sums import wrap_sum
 from tui.frame import Frame, Seen
+from tui.panels.memory import action_label, model_line
 
 EXACT = {"v_pi": "exact Qπ", "optimal": "exact Q*", "epsilon_soft": "ε-soft Q"}
 BEST, WRONG = "★", "✗"
@@ -24,17 +25,22 @@ class Row(NamedTuple):
     rank: int  # the highest goes first when rows are short
 
 
-def action_rows(frame: Frame, close_up: bool) -> tuple[int, int]:
+class Working(NamedTuple):
+    spans: list[Span]
+    to_come: int = 0  # further lines of the same equation
+    counted: bool = False  # a learner's model, which stands below the exact working
+
+
+def action_rows(canvas: Canvas, frame: Frame, close_up: bool) -> tuple[int, int]:
     """In passing, it shows only what control learners hold. A close-up has the working too."""
     s = frame.subject
     if frame.world.mdp.terminal[s]:
         return (1, 1) if close_up else (0, 0)
-    rows = _rows(frame, s, list(frame.world.mdp.pairs(s))[:1])
-    needed = 1 + sum(row.rank <= 1 for row in rows)
+    rows = _rows(frame, s, frame.world.mdp.pairs(s)[:1])
+    least = min(1 + sum(row.rank <= 2 for row in rows), 4)
     if close_up:
-        return min(needed, 4) + 2, 1 + len(rows) + len(list(_working(frame, s)))
-    wanted = any(row.rank == 0 or row.rank == 2 for row in rows)
-    return (min(needed, 4), 1 + len(rows) + len(list(_models(frame, s)))) if wanted else (0, 0)
+        return least + 2, 1 + len(rows) + len(list(_working(canvas, frame, s)))
+    return (least, 1 + len(rows)) if any(row.rank in (0, 2) for row in rows) else (0, 0)
 
 
 def draw_actions(canvas: Canvas, frame: Frame, close_up: bool) -> None:
@@ -43,29 +49,47 @@ def draw_actions(canvas: Canvas, frame: Frame, close_up: bool) -> None:
     if mdp.terminal[s]:
         canvas.spans(0, 0, [(name, "bold"), (" is terminal: no actions, and worth 0.", "")])
         return
-    pairs = _shown_pairs(frame, s, max(1, (canvas.width - 16) // 11))
-    rows, lines = (
-        _rows(frame, s, pairs),
-        list(_working(frame, s) if close_up else _models(frame, s)),
-    )
-    room = canvas.height - 1 - min(len(lines), 2 * close_up)
+    working = list(_working(canvas, frame, s)) if close_up else []
+    room = canvas.height - 1 - min(len(working), 2)
+    for most in range(max(1, min(int(mdp.n_actions[s]), canvas.width // 10)), 0, -1):
+        columns = _columns(frame, s, name, most, room)
+        if fits(canvas, columns):
+            break
+    if fits(canvas, with_key := [*columns, _key(columns)]):
+        columns = with_key
+    draw_columns(canvas, columns, widest_gap=3)
+    y, kept = len(columns[0].cells), list[Working]()
+    for line in working:
+        if kept and y + len(kept) + line.to_come >= canvas.height:  # not half an equation
+            break
+        kept.append(line)
+    for i, line in enumerate(sorted(kept, key=lambda line: line.counted)):
+        canvas.spans(0, y + i, line.spans)
+
+
+def _columns(frame: Frame, s: int, name: str, most: int, room: int) -> list[Column]:
+    mdp, pairs = frame.world.mdp, _shown_pairs(frame, s, most)
+    rows = _rows(frame, s, pairs)
     rows = [rows[i] for i in sorted(sorted(range(len(rows)), key=lambda i: rows[i].rank)[:room])]
-    if len(pairs) < mdp.n_actions[s]:
-        name += f" ({len(pairs)} of {mdp.n_actions[s]})"
     columns = [Column([(name, "bold"), *(row.label for row in rows)], left=True)]
     for i, a in enumerate(pairs):
-        heading = (f"{mdp.action_name(a)} ", "dim")
-        columns.append(Column([heading, *(row.cells[i] for row in rows)], 1, least=9))
-    draw_columns(canvas, columns, widest_gap=3)
-    for y, spans in enumerate(lines, 1 + len(rows)):
-        canvas.spans(0, y, spans)
+        heading = f"{action_label(mdp, a)} ", "dim"
+        columns.append(Column([heading, *(row.cells[i] for row in rows)], 1, least=8))
+    if more := mdp.n_actions[s] - len(pairs):
+        columns.append(Column([(f"+{more} more", "dim")], 2))
+    return columns
+
+
+def _key(columns: list[Column]) -> Column:
+    wrong = any(text.endswith(WRONG) for column in columns[1:] for text, _ in column.cells[1:])
+    return Column([(f"{BEST} best{f'  {WRONG} not optimal' * wrong}", "dim")], 3, True, 21)
 
 
 def _shown_pairs(frame: Frame, s: int, most: int) -> list[int]:
     """Where not all fit: the one just taken, the learner's best, and the truly best."""
-    pairs, seen = np.array(frame.world.mdp.pairs(s)), frame.focus
+    pairs, seen = np.array(frame.world.mdp.pairs(s)), frame.at_work
     merit = frame.optimum.Q[pairs] if frame.shows("exact") else -pairs
-    favourite = pairs == pairs[seen.policy[pairs].argmax()]
+    favourite = np.isin(pairs, seen.preferred(s)[:1] if seen.chooses else [])
     order = np.lexsort((-merit, ~favourite, ~np.isin(pairs, seen.path.pair[-1:])))
     return sorted(pairs[order[:most]].tolist())
 
@@ -73,9 +97,9 @@ def _shown_pairs(frame: Frame, s: int, most: int) -> list[int]:
 def _rows(frame: Frame, s: int, pairs: Sequence[int]) -> list[Row]:
     mdp, rows = frame.world.mdp, []
 
-    def cells(Q: Floats, best: Bools, style: str) -> list[Span]:
+    def cells(Q: Floats, best: list[int], style: str) -> list[Span]:
         return [
-            (fixed(Q[a]) + (BEST if best[a] else " "), style + " bold" * int(best[a]))
+            (fixed(Q[a]) + BEST, f"{style} bold") if a in best else (f"{fixed(Q[a])} ", style)
             for a in pairs
         ]
 
@@ -87,12 +111,13 @@ def _rows(frame: Frame, s: int, pairs: Sequence[int]) -> list[Row]:
             rank = 3 if targets else 1
             targets.setdefault(seen.exact, (seen.run.yardstick.target, rank))
     for exact, (target, rank) in targets.items():
-        rows.append(Row((EXACT[target], "exact bold"), cells(exact.Q, exact.best, "exact"), rank))
+        values = cells(exact.Q, [a for a in pairs if exact.best[a]], "exact")
+        rows.append(Row((EXACT[target], "exact bold"), values, rank))
 
     for seen in frame.in_view(4):
         Q = seen.run.estimates.Q
         if Q is not None:
-            values = cells(Q, seen.greedy & ~seen.undecided[s], seen.style)
+            values = cells(Q, seen.preferred(s), seen.style)
             rows.append(Row((seen.title, f"{seen.style} bold"), _marked(seen, s, pairs, values), 0))
         for i, detail in enumerate(seen.run.learner.inspect(seen.run.memory, mdp, s)):
             numbers = (
@@ -109,9 +134,9 @@ def _rows(frame: Frame, s: int, pairs: Sequence[int]) -> list[Row]:
 
 def _marked(seen: Seen, s: int, pairs: Sequence[int], cells: list[Span]) -> list[Span]:
     """A greedy action that is not optimal gets a cross, and the entry just updated stands out."""
-    mdp, marked = seen.frame.world.mdp, []
+    mdp, mistakes, marked = seen.frame.world.mdp, seen.mistakes(s), []
     for a, (text, style) in zip(pairs, cells, strict=True):
-        if seen.wrong[a]:
+        if a in mistakes:
             text, style = text[:-1] + WRONG, "bad bold"
         if seen.changed == s and getattr(seen.update, "action", None) == mdp.action_name(a):
             style += " bold reverse"
@@ -119,10 +144,10 @@ def _marked(seen: Seen, s: int, pairs: Sequence[int], cells: list[Span]) -> list
     return marked
 
 
-def _working(frame: Frame, s: int) -> Iterator[list[Span]]:
+def _working(canvas: Canvas, frame: Frame, s: int) -> Iterator[Working]:
     """The Bellman equation that the exact value of s satisfies."""
     mdp, seen = frame.world.mdp, frame.focus
-    lookaheads = []
+    lookaheads: list[list[Working]] = []
     if frame.shows("exact") and frame.shows("parameters"):
         exact = frame.optimum if seen.chooses or seen.exact is None else seen.exact
         pi = None if seen.chooses else exact.pi
@@ -130,35 +155,29 @@ def _working(frame: Frame, s: int) -> Iterator[list[Span]]:
         formula, numbers = spell_choice(q, pi)
         entry = f"V{'*' if pi is None else 'π'}({mdp.states[s]})"
         # With many actions the line has room for the formula or the numbers, not both.
-        middle = f"{formula} = {numbers}" if len(q) <= 2 else numbers
-        yield [(entry, "exact bold"), (f" = {middle} = ", ""), (short(exact.V[s]), "exact bold")]
+        forms = f"{entry} = {formula} = {numbers}", f"{entry} = {numbers}"
+        lines = [f"{form} = {short(exact.V[s])}" for form in forms]
+        yield from _equation(canvas, lines[canvas.measure(lines[0]) > canvas.width], "exact bold")
         for a in sorted(q, key=lambda a: -q[a])[:6]:
-            lookaheads.append([(f"  {spell_lookahead(mdp, exact.V, a, q[a])}", "")])
-        lookaheads.append([(f"  where {LOOKAHEAD}", "dim")])
-    yield from lookaheads[:1]
-    yield from _models(frame, s)
-    yield from lookaheads[1:]
+            lookaheads.append(_equation(canvas, f"  {spell_lookahead(mdp, exact.V, a, q[a])}", ""))
+        lookaheads.append([Working([(f"  where {LOOKAHEAD}", "dim")])])
+    models = list(_models(canvas, frame, s))
+    for part in (models[:1], *lookaheads[:1], models[1:], *lookaheads[1:]):
+        yield from part
 
 
-def _models(frame: Frame, s: int) -> Iterator[list[Span]]:
-    """A learner's counted model beside the true probabilities, the likeliest action first."""
-    mdp = frame.world.mdp
+def _equation(canvas: Canvas, text: str, style: str) -> list[Working]:
+    lines = wrap_sum(canvas, text, indent=6)
+    return [Working([(line, style)], len(lines) - i) for i, line in enumerate(lines, 1)]
+
+
+def _models(canvas: Canvas, frame: Frame, s: int) -> Iterator[Working]:
+    """Each counted model of the state's actions: the one just taken first, then the favourite."""
     for seen in frame.in_view(2):
-        latest = seen.path.pair[-1:].tolist()
-        for a in sorted(mdp.pairs(s), key=lambda a: (a not in latest, -seen.policy[a]))[:4]:
-            counted = counted_outcomes(seen.run.memory, a)
-            if counted is None:
-                break
-            shares: dict[int, list[float]] = {}
-            for next_state, _, share in counted:
-                shares.setdefault(int(next_state), [0, 0])[0] += share
-            for o in mdp.outcomes(a) if frame.shows("parameters") else ():
-                shares.setdefault(int(mdp.next_state[o]), [0, 0])[1] += mdp.probability[o]
-            spans = [(f"model of {mdp.action_name(a)}: ", seen.style)]
-            for next_state, (share, true) in sorted(shares.items())[:6]:
-                spans += [
-                    (f" → {mdp.states[next_state]} ", ""),
-                    (short(share, 2), f"{seen.style} bold"),
-                ]
-                spans += [(f" (true {short(true, 2)}) ", "exact")] * frame.shows("parameters")
-            yield spans if counted else [spans[0], ("not tried yet", "dim")]
+        latest, favourites = seen.path.pair[-1:].tolist(), seen.favourites(s)
+        pairs = sorted(
+            frame.world.mdp.pairs(s), key=lambda a: (a not in latest, a not in favourites)
+        )
+        yield from (
+            Working(line, counted=True) for a in pairs[:4] if (line := model_line(canvas, seen, a))
+        )

@@ -22,7 +22,7 @@ class Hint(NamedTuple):
 
 
 def header(canvas: Canvas, frame: Frame) -> None:
-    world, run = frame.world, frame.focus.run
+    world, run = frame.world, frame.at_work.run
     first, *others = world_settings(world, most=1)
     if world.parameters and not frame.shows("parameters"):
         first = f"{next(iter(world.parameters))} = ?"
@@ -32,7 +32,7 @@ def header(canvas: Canvas, frame: Frame) -> None:
     if any(seen.run.learner.follows_policy for seen in frame.learners):
         left.append((f"policy {frame.moment.setup.policy}", "", 2))
     # The count is of the episode or sweep that the latest step belongs to.
-    sweep = getattr(frame.focus.update, "sweep", run.episodes)
+    sweep = getattr(frame.at_work.update, "sweep", run.episodes)
     episode = run.episodes + run.in_episode if run.learner.walks else sweep
     noun = "episode" if run.learner.walks else "sweep" if run.learner.family == "dp" else "round"
     right = [

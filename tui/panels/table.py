@@ -1,7 +1,11 @@
 """The value table: each state's exact value, each learner's estimate and error, and the visits."""
 
+from bisect import bisect_left
+from functools import lru_cache
+
 import numpy as np
 
+from core import World
 from core.arrays import Bools
 from core.errors import listing
 from core.text import fixed, short
@@ -9,6 +13,7 @@ from tui.draw.canvas import Canvas, Span
 from tui.draw.columns import Column, draw_columns
 from tui.frame import Frame, Seen
 from tui.pictures.base import window
+from tui.pictures.tokens import time_of
 
 EXACT = {"v_pi": "exact Vπ", "optimal": "exact V*", "epsilon_soft": "ε-soft V"}
 
@@ -16,13 +21,17 @@ EXACT = {"v_pi": "exact Vπ", "optimal": "exact V*", "epsilon_soft": "ε-soft V"
 def listed(frame: Frame) -> list[int]:
     """The states of the table: with a horizon, those of the present time."""
     world = frame.world
-    states = world.at(min(world.time[frame.subject], (world.horizon or 1) - 1))
-    return list(map(int, states[~world.base.terminal]))
+    return _live(world, time_of(world, frame.subject))
+
+
+@lru_cache(maxsize=4)
+def _live(world: World, time: int) -> list[int]:
+    return list(map(int, world.at(time)[~world.base.terminal]))
 
 
 def draw_table(canvas: Canvas, frame: Frame) -> None:
     mdp, every = frame.world.mdp, listed(frame)
-    shown = window(len(every), canvas.height - 1, int(np.searchsorted(every, frame.subject)))
+    shown = window(len(every), canvas.height - 1, bisect_left(every, frame.subject))
     states = every[shown.start : shown.stop]
     for y, s in enumerate(states, 1):
         canvas.part(0, y, height=1).clickable(f"select({s})")
@@ -83,17 +92,20 @@ def _estimates(frame: Frame, seen: Seen, states: list[int], rank: int) -> list[C
 
 
 def _move(frame: Frame, seen: Seen, s: int) -> Span:
-    if seen.undecided[s]:
+    if not (preferred := seen.preferred(s)):
         return "any", "dim"
-    wrong = any(seen.wrong[a] for a in frame.world.mdp.pairs(s))
-    text = actions(frame, seen.greedy, s)
-    return (f"✗ {text}", "bad bold") if wrong else (text, seen.style)
+    text = _named(frame, preferred, s)
+    return (f"✗ {text}", "bad bold") if seen.mistakes(s) else (text, seen.style)
 
 
 def actions(frame: Frame, chosen: Bools, s: int) -> str:
     """The chosen actions of a state: "left", or in a tie "left/right"."""
+    return _named(frame, [a for a in frame.world.mdp.pairs(s) if chosen[a]], s)
+
+
+def _named(frame: Frame, pairs: list[int], s: int) -> str:
     mdp = frame.world.mdp
-    names = [mdp.action_name(a) for a in mdp.pairs(s) if chosen[a]]
+    names = list(map(mdp.action_name, pairs))
     return (
         "any"
         if len(names) == mdp.n_actions[s] > 2

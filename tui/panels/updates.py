@@ -1,13 +1,16 @@
 """Each learner's latest update: the formula, and the same with its numbers filled in."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from core import Wait
+from core import Backup, Update, Wait
 from core.engine.report import step_size_rule
 from core.learners.insight import epsilon
 from core.text import count, setting, short
 from tui.draw.canvas import Canvas, Span
+from tui.draw.sums import wrap_sum
 from tui.frame import Frame, Seen
+from tui.panels.memory import detail_lines, model_line
 
 
 class Line(NamedTuple):
@@ -15,7 +18,8 @@ class Line(NamedTuple):
     rank: int  # the highest goes first when rows are short
 
 
-def draw_updates(canvas: Canvas, frame: Frame) -> None:
+def draw_updates(canvas: Canvas, frame: Frame, models: bool, details: bool) -> None:
+    """Counted `models`, and `details` such as a bonus, are added where no other panel has them."""
     learners = frame.in_view(max(1, canvas.height // 2))
     indent = min(max(canvas.measure(seen.title) for seen in learners), canvas.width // 4) + 2
     body = canvas.part(indent, 0)
@@ -28,6 +32,7 @@ def draw_updates(canvas: Canvas, frame: Frame) -> None:
             own[i].spans.append((" " * spare[i] + rules, "dim"))
         elif rules:
             own.append(Line([(" " * (body.width - body.measure(rules)) + rules, "dim")], 3))
+        own += [Line(spans, 2) for spans in _memory(body, seen, models, details) if spans]
         lines += [(seen, line) for line in own]
     by_rank = sorted(
         range(len(lines)), key=lambda i: (lines[i][1].rank, lines[i][0] is not frame.focus)
@@ -39,6 +44,18 @@ def draw_updates(canvas: Canvas, frame: Frame) -> None:
             canvas.part(0, y, indent - 1).text(0, 0, seen.title, f"{seen.style} bold")
             named = seen
         body.spans(0, y, line.spans)
+
+
+def _memory(canvas: Canvas, seen: Seen, models: bool, details: bool) -> Iterator[list[Span]]:
+    """About the pair of the latest update or, if there was none, of the latest move."""
+    mdp, update, pairs = seen.frame.world.mdp, seen.update, seen.path.pair[-1:].tolist()
+    if isinstance(update, Update | Backup) and update.action is not None:
+        pairs = [mdp.pair_index(mdp.state_index(update.state), update.action)]
+    for a in pairs:
+        if details:
+            yield from detail_lines(canvas, seen, int(mdp.pair_state[a]))
+        if models:
+            yield model_line(canvas, seen, a)
 
 
 def _rules(seen: Seen) -> str:
@@ -64,14 +81,17 @@ def _lines(canvas: Canvas, frame: Frame, seen: Seen) -> list[Line]:
     # An update of an earlier step stays, dimmed, for as long as no other needs its rows.
     stale = not seen.acted and any(other.acted for other in frame.learners)
     ink, late = ("dim", 10) if stale else ("", 0)
-    head = [(f"{update.entry} ← {update.formula}", ink)]
+    formula = f"{update.entry} ← {update.formula}"
+    roomy = canvas.height >= 3 * len(frame.learners)  # else its second line would cost the numbers
+    first, *rest = wrap_sum(canvas, formula) if roomy else [formula]
+    head = [(first, ink)]
     place = [(f"  {update.place}", ink or "accent bold")] if update.place else []
     fits = canvas.measure(head + place) <= canvas.width
-    lines = [Line(head + place * fits, 0)]
+    lines = [Line(head + place * fits, 0), *(Line([(line, ink)], 1 + late) for line in rest)]
 
     working = f"= {update.numbers} = {update.result}"
     lead = " " * min(5, max(0, canvas.width - canvas.measure(working)))
-    *wrapped, last = canvas.wrap(working)
+    *wrapped, last = wrap_sum(canvas, working, indent=0)
     lines += [Line([(line, ink or "bold")], 1 + late) for line in wrapped]
     numbers = last.removesuffix(canvas.spell(update.result))
     end = [(lead + numbers, ink or "bold"), (last[len(numbers) :], ink or f"{seen.style} bold")]
@@ -79,5 +99,7 @@ def _lines(canvas: Canvas, frame: Frame, seen: Seen) -> list[Line]:
     if frame.shows("parameters") or seen.run.learner.family != "dp":  # a Bellman sum spells out p
         for i, remark in enumerate(update.remarks):
             pad = lead if canvas.measure(lead + remark) <= canvas.width else ""
-            lines += [Line([(pad + line, ink)], 3 + i + late) for line in canvas.wrap(remark)[:2]]
+            lines += [
+                Line([(pad + line, ink)], 3 + i + late) for line in wrap_sum(canvas, remark)[:2]
+            ]
     return lines

@@ -8,7 +8,7 @@ from core.worlds.layouts import MOVES, Capital
 from tui.draw.canvas import Canvas, Span
 from tui.draw.chart import Line, Mark, chart, scatter
 from tui.draw.scale import Scale
-from tui.frame import Frame
+from tui.frame import Frame, Seen
 from tui.pictures import choices, sheets, tokens
 from tui.pictures.base import Picture, layout_of
 from tui.pictures.heat import draw_title
@@ -27,7 +27,7 @@ class CapitalPicture(Picture):
         shown = sheets.nearest(sheets.of_layer(frame, layer), frame, 3)
         if layer == "estimate" and frame.shows("exact"):
             shown.append(sheets.reference(frame))
-        staking = [sheet for sheet in shown if sheet.chosen is not None]
+        staking = [sheet for sheet in shown if sheet.policy is not None]
         staking = sheets.nearest(staking, frame, canvas.width // 24)
         if not staking:
             values, below = canvas, canvas
@@ -104,15 +104,16 @@ def _draw_stakes(canvas: Canvas, frame: Frame, sheet: Sheet) -> None:
 
     y = Scale(0, int(layout.stakes[-1]))
     plot = _axes(canvas, frame, [], y)
-    assert sheet.chosen is not None
+    assert sheet.policy is not None
+    chosen = sheet.policy.greedy if isinstance(sheet.policy, Seen) else sheet.policy
     start, stop = mdp.first_pair[[first, first + world.base.n_states]]
-    pairs = start + np.flatnonzero(sheet.chosen[start:stop])
+    pairs = start + np.flatnonzero(chosen[start:stop])
     if sheet.seen is not None:  # it has yet to tell those stakes apart
         pairs = pairs[~sheet.seen.undecided[mdp.pair_state[pairs]]]
-    wrong = np.zeros(len(pairs), bool) if sheet.wrong is None else sheet.wrong[pairs]
+    wrong = sheet.seen.wrong[pairs] if sheet.seen and sheet.judged else np.zeros(len(pairs), bool)
     across = world.place[mdp.pair_state[pairs]] / layout.goal
     up = y.place(layout.stakes[mdp.pair_action[pairs]])
     scatter(plot, across[wrong], up[wrong], "bad", "×")
     scatter(plot, across[~wrong], up[~wrong], f"{sheet.style} bold")
     if wrong.any():
-        plot.text(0, 0, "× wrong", "bad")
+        plot.text(0, 0, "× not optimal", "bad")

@@ -1,5 +1,6 @@
 """States in a row of boxes. Learners that race each get a lane through the boxes."""
 
+from core.learners import insight
 from core.text import short
 from tui.draw.canvas import DOUBLE, HEAVY, THIN, Canvas
 from tui.frame import Frame, Seen
@@ -105,9 +106,8 @@ def _box(canvas: Canvas, frame: Frame, place: int, laned: bool) -> None:
     sheet = sheets.learned(next((x for x in frame.learners if x.chooses), seen))
     _policy(inside, frame, sheet, s)
     for each in frame.learners:
-        sign = tokens.on_places(frame, sheets.learned(each), [s]).get(place, tokens.NOTHING)
-        if sign not in (tokens.AGENT, tokens.STEP):
-            canvas.put(canvas.width - 2, 0, *sign)
+        if note := _note(frame, each, s, canvas.width - 2):
+            canvas.centre(canvas.height - 1, note, f"{each.style} bold")
     if not frame.agents and seen.V is not None:
         value = short(seen.V[s])
         if inside.measure(value) > inside.width:
@@ -115,11 +115,23 @@ def _box(canvas: Canvas, frame: Frame, place: int, laned: bool) -> None:
         inside.centre(max(1, inside.height // 2), value, f"{seen.style} bold")
 
 
+def _note(frame: Frame, seen: Seen, s: int, room: int) -> str:
+    """A box has room for words where a map has only a sign: a trace, a plan or a query."""
+    z, forms = insight.traces(seen.run.memory), [""]
+    if z is not None and z[s] >= tokens.FAINTEST:
+        forms = [f" trace {z[s]:.2f} ", f"z={z[s]:.2f}", f"{z[s]:.2f}"]
+    elif tokens.planning(seen) and s == seen.changed:
+        forms = [" planning ", "plan"]
+    elif seen.agent is None and s == seen.origin:
+        forms = [" queried ", "query"]
+    return next((form for form in forms if len(form) <= room), "")
+
+
 def _policy(canvas: Canvas, frame: Frame, sheet: Sheet, s: int) -> None:
     """An arrow at the side of each greedy move."""
     margin = canvas.width > 8
-    for a in sheet.picks(frame, s) if sheet.wrong is not None else []:
-        name, wrong = frame.world.mdp.action_name(a), sheet.errs([a])
+    for a in sheet.picks(frame, s) if sheet.judged else []:
+        name, wrong = frame.world.mdp.action_name(a), a in sheet.mistakes(s)
         style = f"{'bad' if wrong else sheet.style} bold"
         if name == "left":
             canvas.put(margin, 0, "◀" + "✗" * wrong, style)

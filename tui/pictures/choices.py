@@ -46,7 +46,7 @@ def words(frame: Frame, sheet: Sheet, s: int, name: Callable[[int], str], room: 
 
 def labelled(frame: Frame, sheet: Sheet, states: list[int], text: str) -> Span:
     """Text about some states, with ✗ if a choice there is wrong, and marked if one is of note."""
-    wrong = any(sheet.errs(sheet.picks(frame, s)) for s in states)
+    wrong = any(sheet.mistakes(s) for s in states)
     style = "bad bold" if wrong else "dim" if text in ("?", "tie") else f"{sheet.style} bold"
     if frame.display.selected in states:
         style = tokens.SELECTED

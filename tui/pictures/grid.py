@@ -20,9 +20,17 @@ class GridPicture(Picture):
 
     def rows(self, frame: Frame, width: int, height: int, large: bool) -> tuple[int, int]:
         grid = layout_of(frame.world, Grid)
-        fit, taller = (plan(frame, grid, "estimate", width, height + more) for more in (0, 3))
-        lines = (taller if taller.complete and not fit.complete else fit).lines
-        return lines, lines
+        lower, fit, taller = (
+            plan(frame, grid, "estimate", width, height + more) for more in (-4, 0, 3)
+        )
+        # Smaller cells leave room for the action values, if that loses no map and no number.
+        tries = any(seen.chooses and seen.run.learner.family != "dp" for seen in frame.learners)
+        wanted = tries and frame.shows("actions") and not large
+        if wanted and lower.complete and len(lower.sheets) >= len(fit.sheets):
+            fit = lower
+        elif taller.complete and not fit.complete:
+            fit = taller
+        return fit.lines, fit.lines
 
     def draw(self, canvas: Canvas, frame: Frame, layer: str) -> None:
         if self.conceals(canvas, frame, layer):
@@ -31,9 +39,9 @@ class GridPicture(Picture):
         fit = plan(frame, grid, layer, canvas.width, canvas.height)
         maps = [Map(frame, grid, sheet, fit) for sheet in fit.sheets]
         heat = Heat.of(np.concatenate([m.values for m in maps]), errors=layer == "error")
-        arrows = any(sheet.chosen is not None for sheet in fit.sheets)
+        arrows = any(sheet.policy is not None for sheet in fit.sheets)
         form = Format(fit.width, fit.height, arrows, sign=heat.errors)
-        form = form._replace(places=heat.places_in(form.room))
+        tight = fit.height == 1 and fit.width == 6 and arrows  # decimals would touch the next cell
 
         wide, tall = fit.columns * fit.width, fit.rows * fit.height + fit.extra
         gap = min(4, (canvas.width - fit.across * wide) // max(fit.across - 1, 1))
@@ -45,7 +53,9 @@ class GridPicture(Picture):
             part = canvas.part(left + across * (wide + gap), top + down * tall, height=tall)
             titled = wide if fit.across > 1 else max(wide, min(part.width, 40))
             draw_title(part.part(width=titled), shown.sheet.title, shown.note)
-            shown.draw(part.part(0, 1, wide), heat, form)
+            # Shades are shared, but wild estimates must not cost the exact map its decimals.
+            places = Heat.of(shown.values, heat.errors).places_in(form.room - tight)
+            shown.draw(part.part(0, 1, wide), heat, form._replace(places=places))
         draw_key(canvas.part(0, top + fit.lines - 1), [heat.legend(canvas), *_key(frame, maps)])
 
     def neighbour(self, world: World, s: int, direction: str) -> int:
@@ -69,4 +79,7 @@ def _key(frame: Frame, maps: list[Map]) -> list[list[Span]]:
         if mark in first.stood_on:
             entries.append([(f"{mark}→{to} {first.pay(mark)}".strip(), "bold")])
     trail = tokens.STEP if first.plan.height > 1 else ("__", "")
-    return entries + tokens.key(frame, [m.sheet for m in maps], trail)
+    entries += tokens.key(frame, [m.sheet for m in maps], trail)
+    if any(m.sheet.seen for m in maps):
+        entries.append([("  ", tokens.CHANGED), (" just updated", "dim")])
+    return entries

@@ -97,15 +97,16 @@ def _lead(cell: Cell) -> Span:
 
 def _line(canvas: Canvas, cell: Cell, form: Format) -> None:
     tail = _joined(cell.arrows) + "✗" * cell.wrong
-    used = canvas.put(0, 0, *_lead(cell))
-    if not form.room:
+    used = canvas.put(0, 0, *_lead(cell)) if cell.mark or cell.token[0] else 0
+    if not (room := form.room):
         start = min(max(used, 1), form.width - len(tail))
         canvas.put(start, 0, tail or " ", cell.ink if cell.changed else cell.pen)
         return
     stop = form.width - max(1 + form.arrows, len(tail))
-    text = _number(canvas, cell, form, min(stop - used, form.room))
+    text = _number(canvas, cell, form, min(stop - used, room))
     canvas.put(stop - len(text), 0, text, cell.ink)
-    canvas.put(stop, 0, tail, cell.pen)
+    if tail:
+        canvas.put(stop, 0, tail, cell.pen)
 
 
 def _lines(canvas: Canvas, cell: Cell, form: Format) -> None:
@@ -129,7 +130,8 @@ def _compass(canvas: Canvas, cell: Cell, form: Format) -> None:
     for (down, right), arrow in ARROWS.items():
         if arrow in cell.arrows:
             padded = f" {arrow} " if cell.route and (down or w >= len(text) + 7) else arrow
-            side = 1 if right < 0 and padded == arrow else 0 if right < 0 else w - 1 - len(padded)
+            # A left arrow keeps clear of the number, or it would run into a minus sign.
+            side = w - 1 - len(padded) if right > 0 else padded == arrow and w - len(text) > 5
             canvas.put(side if right else x - len(padded) // 2, y + down, padded, cell.pen)
     canvas.put(w - 2, 0, "✗" * cell.wrong, cell.pen)
     canvas.put(1, 0, *_mark(cell))

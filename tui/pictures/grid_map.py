@@ -101,17 +101,18 @@ class Map:
     def _cell(self, s: int, heat: Heat, rare: float, mark: str, token: Span) -> Cell:
         frame, sheet, mdp = self.frame, self.sheet, self.frame.world.mdp
         picks, visits = sheet.picks(frame, s), self.visits[s]
-        moves = {self.grid.directions[mdp.pair_action[a]] for a in picks}
+        # Beside a tried action that cost something, untried ones lead only by their first guess.
+        guessed = bool(picks) and not any(map(sheet.tried, picks))
         value = None if sheet.V is None else float(sheet.V[s])
-        wrong, on_route = sheet.errs(picks), s in self.route
+        wrong, on_route = bool(picks and sheet.mistakes(s)), s in self.route
         faded = not visits or visits < rare
-        pen = "bad" if wrong else "dim" if len(picks) == mdp.n_actions[s] else "text"
+        pen = "bad" if wrong else "dim" if len(picks) == len(ARROWS) else "text"
         return Cell(
             paper="bar" if value is None or not (visits or heat.errors) else heat.shade(value),
             value=value,
             ink="dim soft" if faded else "text" if self.route and not on_route else "text bold",
-            arrows="".join(arrow for move, arrow in ARROWS.items() if move in moves),
-            pen=f"{pen} soft" if faded else f"{pen} bold",
+            arrows=_arrows(self.grid, tuple(mdp.pair_action[picks].tolist())) if picks else "",
+            pen=f"{pen} soft" if faded or guessed else f"{pen} bold",
             wrong=wrong,
             mark=mark,
             token=token,
@@ -154,6 +155,12 @@ class Map:
         canvas.centre(y, mark, style)
         if "on-" in token[1]:
             canvas.put(0, canvas.height - 1, *token)
+
+
+@lru_cache(maxsize=64)
+def _arrows(grid: Grid, actions: tuple[int, ...]) -> str:
+    moves = {grid.directions[action] for action in actions}
+    return "".join(arrow for move, arrow in ARROWS.items() if move in moves)
 
 
 @lru_cache(maxsize=4)

@@ -37,7 +37,7 @@ def plan(frame: Frame, grid: Grid, layer: str, width: int, height: int) -> Plan:
     extra = 1 + any(grid.wind)
 
     def whole(shown: list[Sheet], numbers: bool = True) -> Plan | None:
-        arrows = any(sheet.chosen is not None for sheet in shown)
+        arrows = any(sheet.policy is not None for sheet in shown)
         found = []
         for across in range(len(shown), 0, -1):
             down = -(-len(shown) // across)

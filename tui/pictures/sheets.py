@@ -1,16 +1,18 @@
 """What a picture shows of one learner, or of one exact answer, whatever the world's shape."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
 from tui.draw.canvas import Span
 from tui.frame import Frame, Seen
 from tui.wording import TARGETS
 
 LAYERS = ("estimate", "exact", "error")
+AIMS = {"v_pi": "Vπ", "optimal": "V*", "epsilon_soft": "ε-soft V"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,46 +23,63 @@ class Sheet:
     about: str
     style: str
     V: Floats | None = None
-    chosen: Bools | None = None  # the actions that it likes best, with every tie
-    wrong: Bools | None = None  # those of them that are not optimal
+    policy: Seen | Bools | None = None  # whose choices it shows, or the best pairs themselves
     seen: Seen | None = None  # None for an exact answer
 
     @property
     def title(self) -> list[Span]:
         return [(self.name, f"{self.style} bold"), (f"  {self.about}", "dim")]
 
-    def picks(self, frame: Frame, s: int) -> list[int]:
-        """Its best pairs in s. A learner that has nothing to tell them apart by has none."""
+    @cached_property
+    def judged(self) -> bool:
+        """Whether its choices are a learner's own, and so can be wrong."""
+        return self.seen is not None and self.policy is self.seen and self.seen.chooses
+
+    @cached_property
+    def _hides_even_ties(self) -> bool:
+        """A learner that ties every action has yet to learn. A sweep that does has found a tie."""
         seen = self.seen
-        if self.chosen is None or (seen and seen.undecided[s] and not _sweeps(seen)):
+        return seen is not None and not (
+            seen.run.learner.family == "dp" and seen.chooses and seen.update is not None
+        )
+
+    def picks(self, frame: Frame, s: int) -> list[int]:
+        """Its best pairs in s, with every tie."""
+        if isinstance(self.policy, Seen):
+            return self.policy.preferred(s) if self._hides_even_ties else self.policy.favourites(s)
+        if self.policy is None:
             return []
         pairs = frame.world.mdp.pairs(s)
-        return list(compress(pairs, self.chosen[pairs.start : pairs.stop].tolist()))
+        return list(compress(pairs, self.policy[pairs.start : pairs.stop].tolist()))
 
-    def errs(self, pairs: list[int]) -> bool:
-        return self.wrong is not None and any(self.wrong[a] for a in pairs)
+    def mistakes(self, s: int) -> list[int]:
+        return self.seen.mistakes(s) if self.seen and self.judged else []
+
+    @cached_property
+    def _tally(self) -> Ints | None:
+        """How often it has taken each pair. DP and exact answers need no visits."""
+        seen = self.seen
+        return None if seen is None or seen.run.learner.family == "dp" else seen.run.tally.visits
+
+    def tried(self, a: int) -> bool:
+        return self._tally is None or bool(self._tally[a])
 
     def visits(self, frame: Frame, s: int) -> float:
-        """How often it has acted in s. DP and exact answers need no visits."""
-        if self.seen is None or self.seen.run.learner.family == "dp":
+        if self._tally is None:
             return np.inf
         first = frame.world.mdp.first_pair
-        return float(sum(self.seen.run.tally.visits[first[s] : first[s + 1]].tolist()))
-
-
-def _sweeps(seen: Seen) -> bool:
-    return seen.run.learner.family == "dp" and seen.chooses and seen.update is not None
+        return float(sum(self._tally[first[s] : first[s + 1]].tolist()))
 
 
 def learned(seen: Seen) -> Sheet:
-    frame = seen.frame
-    sheet = Sheet(seen.title, "estimate", seen.style, seen.V, seen=seen)
-    if seen.chooses:
-        about = "policy" if seen.V is None else "estimate"
-        return replace(sheet, about=about, chosen=seen.greedy, wrong=seen.wrong)
-    secret = frame.moment.setup.policy == "optimal" and not frame.shows("exact")
-    uniform = (seen.undecided | frame.world.mdp.terminal).all()
-    return sheet if secret or uniform else replace(sheet, chosen=seen.greedy)
+    frame, kind = seen.frame, seen.run.yardstick.target
+    about = "policy" if seen.V is None or kind is None else f"toward {AIMS[kind]}"
+    given = frame.moment.setup.policy
+    # Four arrows in every cell would say nothing, and the optimal ones can be a secret.
+    bare = not seen.chooses and (
+        given == "random" or (given == "optimal" and not frame.shows("exact"))
+    )
+    return Sheet(seen.title, about, seen.style, seen.V, None if bare else seen, seen)
 
 
 def optimal(frame: Frame) -> Sheet:
@@ -75,7 +94,7 @@ def target(seen: Seen) -> Sheet:
     if kind == "epsilon_soft":
         return Sheet("exact ε-soft V", f"{seen.title}'s target", "exact", exact.V, exact.best)
     about = f"{seen.title}'s own policy" if seen.chooses else TARGETS["v_pi"]
-    return Sheet("exact Vπ", about, "exact", exact.V, learned(seen).chosen)
+    return Sheet("exact Vπ", about, "exact", exact.V, learned(seen).policy)
 
 
 def reference(frame: Frame) -> Sheet:

@@ -15,6 +15,7 @@ SELECTED = "ground bold underline on-text"
 ON_BAR = "accent bold on-ground"  # of a sign that lies on a solid colour
 
 TRAIL = 12  # moves
+FAINTEST = 0.01  # the least trace that is shown
 NOTHING = "", ""
 AGENT = "●", "ground bold on-accent"
 STEP = "•", "accent"
@@ -59,7 +60,7 @@ def on_places(frame: Frame, sheet: Sheet, states: Iterable[int]) -> dict[int, Sp
         return found
     if (z := insight.traces(seen.run.memory)) is not None:
         for s in states:
-            if z[s] >= 0.01:
+            if z[s] >= FAINTEST:
                 bar = TRACES[min(math.ceil(z[s] * len(TRACES)), len(TRACES)) - 1]
                 found[int(world.place[s])] = bar, "accent"
     elif seen.agent is not None:
@@ -83,7 +84,7 @@ def activity(sheet: Sheet) -> Span:
 def key(frame: Frame, sheets: list[Sheet], trail: Span | None) -> list[list[Span]]:
     """The legend for these learners' signs. Without `trail`, only for where each is now."""
     entries: dict[str, Span] = {}
-    if frame.shows("exact") and any(sheet.wrong is not None for sheet in sheets):
+    if frame.shows("exact") and any(sheet.judged for sheet in sheets):
         entries["not optimal"] = "✗", "bad bold"
     for run in (sheet.seen.run for sheet in sheets if sheet.seen):
         if run.learner.walks:
