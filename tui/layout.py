@@ -81,8 +81,12 @@ def _two_columns(canvas: Canvas, panels: "_Panels") -> None:
 
     def columns(part: Canvas) -> None:
         left, right = part.part(width=max(80, part.width // 2)), part.part(max(80, part.width // 2))
-        charts = panels.blocks({"chart": 0, "curve": 1}, right)
-        curve_fits = panels.frame.shows("curve") and sum(b.least for b in charts) <= part.height
+        # The curve's labels need some width. Without it, the sparklines tell the errors.
+        curve = panels.frame.shows("curve") and (
+            right.width >= 60 or not panels.frame.shows("chart")
+        )
+        charts = panels.blocks({"chart": 0, "curve": 1} if curve else {"chart": 0}, right)
+        curve_fits = curve and sum(b.least for b in charts) <= part.height
         crowded = "table" not in below or any(seen.chooses for seen in panels.frame.learners)
         if crowded and curve_fits and panels.frame.display.pointer != "error":
             below.pop("error", None)  # the sparklines would say the same again

@@ -1,5 +1,7 @@
 """A grid as heat maps: one for each learner and, where there is room, the exact one beside them."""
 
+import math
+
 import numpy as np
 
 from core import World
@@ -82,4 +84,6 @@ def _key(frame: Frame, maps: list[Map]) -> list[list[Span]]:
     entries += tokens.key(frame, [m.sheet for m in maps], trail)
     if any(m.sheet.seen for m in maps):
         entries.append([("  ", tokens.CHANGED), (" just updated", "dim")])
+    if any(visits < math.inf for m in maps for visits in m.visits.values()):
+        entries.append([("faint: hardly visited", "dim soft")])
     return entries

@@ -18,6 +18,7 @@ from tui.pictures.heat import Heat
 from tui.pictures.sheets import Sheet
 
 RARE = 0.05  # of the mean number of visits: below this, an estimate is mostly its first guess
+ENOUGH = 20  # visits, however many more the other states have had
 
 
 class Map:
@@ -73,7 +74,7 @@ class Map:
     def draw(self, canvas: Canvas, heat: Heat, form: Format) -> None:
         frame, w, h = self.frame, self.plan.width, self.plan.height
         found = tokens.on_places(frame, self.sheet, self.visits)
-        rare = RARE * sum(self.visits.values()) / max(len(self.visits), 1)
+        rare = min(RARE * sum(self.visits.values()) / max(len(self.visits), 1), ENOUGH)
         pits = _pits(frame.world)
         lines = zip(
             self.grid.cells[self.view].tolist(), self.grid.marks[self.view].tolist(), strict=True
@@ -136,7 +137,7 @@ class Map:
         for y in range(canvas.height):
             canvas.put(0, y, "░" * canvas.width, "bad soft on-pit")
         pay, to = self.pay(mark), self.grid.jumps[mark]
-        labels = f" {mark}  {pay}{', ' * bool(pay)}back to {to} ", f"{mark}→{to}", mark
+        labels = f" {mark}: {pay}{', ' * bool(pay)}back to {to} ", f"{mark}→{to}", mark
         label = next((x for x in labels if canvas.measure(x) <= canvas.width), "")
         canvas.centre((canvas.height - 1) // 2, label, style)
 
