@@ -13,6 +13,7 @@ CHECKPOINTS = 10_000
 MEASUREMENTS = 10_000_000  # seeds × checkpoints × learners: each takes up to 80 bytes
 THREADS = 256
 MAGNITUDE = 1e12  # of a reward or an initial value: sums of these stay far from overflow
+SAVED_MOVES = 1_000_000  # in the experience that x saves: about as many as a spreadsheet holds
 FILE_BYTES = 100 * 2**20
 SCREENS = 5_000  # in a lesson: one for each press of "next"
 LESSON_STEPS = 10**10  # of all its learners together

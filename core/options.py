@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Literal
@@ -39,6 +40,11 @@ def parse_value(text: str) -> Value:
     except InputError:
         return word
     return int(word) if word.removeprefix("-").isdecimal() else number
+
+
+def notch(notches: Sequence[float], now: float, direction: int) -> float:
+    """The next of these rising numbers above `now`, or below it. At either end, `now` itself."""
+    return next((x for x in notches[::direction] if direction * (x - now) > 0), now)
 
 
 @dataclass(frozen=True)

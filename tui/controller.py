@@ -11,7 +11,7 @@ from core.engine.classroom import Job
 from core.engine.moment import Moment
 from core.engine.run import same_shape
 from core.experience import parse_paths
-from core.options import Option
+from core.options import Option, notch
 from core.text import setting
 from tui.frame import SECRETS, Display, Frame
 from tui.layout import views
@@ -142,8 +142,7 @@ class Controller:
         self.pause()
 
     def change_speed(self, direction: int) -> None:
-        beyond = [speed for speed in SPEEDS[::direction] if direction * (speed - self.speed) > 0]
-        self._speed = beyond[0] if beyond else self.speed
+        self._speed = notch(SPEEDS, self.speed, direction)
         self.say(f"{setting(self.speed)} steps a second")
 
     def step(self) -> None:

@@ -52,6 +52,8 @@ WATCH = [
     key("tab", "next_learner", "Tab", "next learner in front"),
     key("s", "toggle_selecting", "s", "select a state (or click)"),
     key("h", "toggle_secrets", "h", "hide or reveal p and exact"),
+    key("c", "compare", "c", "compare over many seeds"),
+    key("x", "export", "x", "save screen, CSV, replay"),
     key("escape", "cancel", "", ""),
 ]
 

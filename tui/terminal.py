@@ -42,6 +42,9 @@ def launch(screen: "BoardScreen", seed: int, theme: str | None, ascii_only: bool
         command = shlex.join(["valuelab", *sys.argv[1:]])
         print(f"valuelab crashed. The command was: {command} (seed {seed})", file=sys.stderr)
     if any(thread.name == COMPILING for thread in threading.enumerate()):
+        from tui.exports.folder import saver
+
+        saver.shutdown()
         sys.stderr.flush()
         os._exit(app.return_code or 0)  # an orderly exit would pull LLVM from under that thread
     sys.exit(app.return_code)

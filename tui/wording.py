@@ -6,6 +6,7 @@ from core.text import setting
 
 if TYPE_CHECKING:
     from core import World
+    from core.metrics.rate import Rate
 
 TARGETS = {
     "v_pi": "the policy's values",
@@ -31,3 +32,13 @@ def world_settings(world: "World", most: int | None = None) -> list[str]:
 
 def world_heading(world: "World") -> str:
     return f"{world.name} ({', '.join(world_settings(world))})"
+
+
+def rate_in_words(rate: "Rate | None") -> str:
+    if rate is None:
+        return ""
+    if rate.exponent is not None:
+        return f"sublinear: N ~ 1/ε^{rate.exponent:.1f}"
+    if rate.tenfold is not None:
+        return f"linear: 1/10 every {rate.tenfold:,.0f}"
+    return "none: it has stalled"

@@ -46,6 +46,11 @@ METRICS = {
     )
 }  # fmt: skip
 
+ERRORS, GAPS, REWARDS = (
+    [name for name, metric in METRICS.items() if metric.kind == kind]
+    for kind in ("error", "gap", "reward")
+)
+
 WEIGHTS = Option(
     "weights",
     "start",

@@ -10,7 +10,7 @@ from core.dp import Solution, evaluate_many, occupancy, reachable, solve, weight
 from core.engine.run import Run
 from core.engine.yardstick import Estimates, rms
 from core.mdp import MDP
-from core.metrics.catalogue import METRICS
+from core.metrics.catalogue import ERRORS, GAPS
 
 ROUND_OFF = 1e-12  # as a share of the largest value. Two optimal policies differ by no more.
 
@@ -22,6 +22,7 @@ class Benchmark:
     best: Floats  # V*
     weights: Floats  # μ
     episodic: bool
+    has_regret: bool
 
     @staticmethod
     def of(mdp: MDP, weights: str) -> "Benchmark":
@@ -32,7 +33,9 @@ class Benchmark:
         elif weights == "uniform":
             live: Bools = within_reach & ~mdp.terminal
             mu = live / live.sum()
-        return Benchmark(optimum.V, mu, bool((within_reach & mdp.terminal).any()))
+        episodic = bool((within_reach & mdp.terminal).any())
+        finite = bool(np.isfinite(optimum.V[mdp.start > 0]).all())
+        return Benchmark(optimum.V, mu, episodic, episodic and finite)
 
     def gaps(self, V: Floats) -> Floats:
         """V* − V^π. Where both are the same infinity it is NaN: there is no gap to speak of."""
@@ -55,7 +58,7 @@ def applicable(run: Run, benchmark: Benchmark) -> set[str]:
             names.add("q_error")
     if run.learner.walks:
         names |= {"current_gap", "return"}
-        if benchmark.episodic and np.isfinite(benchmark.best[run.world.mdp.start > 0]).all():
+        if benchmark.has_regret:
             names.add("regret")
     return names
 
@@ -66,8 +69,8 @@ class Meter:
     def __init__(self, run: Run, benchmark: Benchmark, names: Collection[str]) -> None:
         self._yardstick = yardstick = run.yardstick
         self._benchmark, self._mdp, self._first = benchmark, run.world.mdp, run.estimates
-        self._errors = [name for name in names if METRICS[name].kind == "error"]
-        self._gaps = [name for name in names if METRICS[name].kind == "gap"]
+        self._errors = [name for name in names if name in ERRORS]
+        self._gaps = [name for name in names if name in GAPS]
         self.target: Solution | None = yardstick.exact(self._first)
         self._scored = np.flatnonzero(yardstick.scored)
         self._scored_pairs = np.flatnonzero(yardstick.scored[self._mdp.pair_state])

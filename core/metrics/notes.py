@@ -1,88 +1,111 @@
 """What a reader of a comparison's numbers should know."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 import numpy as np
 
 from core.errors import listing
-from core.metrics.catalogue import METRICS
+from core.metrics.catalogue import ERRORS, GAPS, METRICS, REWARDS
 from core.metrics.entrant import Entrant
 from core.metrics.meter import Benchmark
 from core.metrics.results import Comparison, Performance
 from core.text import count, setting
 
+Note = tuple[Collection[str], str]  # the metrics that it bears on, and its text
 
-def notes(result: Comparison, entrants: Sequence[Entrant], benchmark: Benchmark) -> list[str]:
+
+def notes(
+    result: Comparison, entrants: Sequence[Entrant], benchmark: Benchmark
+) -> dict[str, Collection[str]]:
+    """Each note, with the metrics that it bears on."""
     said = list(_on_the_whole(result, benchmark))
     for own, entrant in zip(result.learners, entrants, strict=True):
         said += _on_one(own, entrant, benchmark)
-    return list(dict.fromkeys(said))
+    return {text: metrics for metrics, text in said}
 
 
-def _on_the_whole(result: Comparison, benchmark: Benchmark) -> Iterator[str]:
+def _on_the_whole(result: Comparison, benchmark: Benchmark) -> Iterator[Note]:
     def those(test: Callable[[Performance], bool]) -> str:
         return listing([x.learner for x in result.learners if test(x)])
 
     if any(map(result.is_blind, result.metrics)):
         yield (
-            f"{those(lambda x: x.fixed_policy)} follow one fixed policy, so gaps, regret and "
-            "return cannot tell them apart. For those, compare control learners such as sarsa and "
-            "q-learning."
+            GAPS + REWARDS,
+            (
+                f"{those(lambda x: x.fixed_policy)} follow one fixed policy, so gaps, regret "
+                "and return cannot tell them apart. For those, compare control learners such as "
+                "sarsa and q-learning."
+            ),
         )
     if len(asked := result.learners[0].curves) < len(METRICS):
         absent = (name for name in asked if name not in result.metrics)
-        yield from (f"{name} applies to none of these learners here." for name in absent)
+        yield from (((), f"{name} applies to none of these learners here.") for name in absent)
     sampled = those(lambda x: x.family != "dp" and any(x.complexity.values()))
     if sampled and result.seeds * result.delta < 1 - 1e-9:
         yield (
-            "Sample complexity is an observed share, not a confidence bound: with "
-            f"{count(result.seeds, 'seed')}, fewer than 1/δ, it cannot show a chance of failure "
-            f"as small as δ = {setting(result.delta)}."
+            ERRORS + GAPS,
+            (
+                "Sample complexity is an observed share, not a confidence bound: with "
+                f"{count(result.seeds, 'seed')}, fewer than 1/δ, it cannot show a chance of "
+                f"failure as small as δ = {setting(result.delta)}."
+            ),
         )
     if names := those(lambda x: x.family == "dp"):
         yield (
-            f"DP ({names}) draws nothing at random, so it runs once. Its samples are backups of "
-            "one state, and its episodes are sweeps."
+            METRICS,
+            (
+                f"DP ({names}) draws nothing at random, so it runs once. Its samples are backups "
+                "of one state, and its episodes are sweeps."
+            ),
         )
     if names := those(lambda x: x.family == "simulator"):
-        yield f"Simulator learners ({names}) have no regret or return. Their episodes are sweeps."
+        text = f"Simulator learners ({names}) have no regret or return. Their episodes are sweeps."
+        yield REWARDS, text
     walkers = [x for x in result.learners if x.family not in ("dp", "simulator")]
     if any(x.curves.get("regret", True) is None for x in walkers):
         why = "an optimal value is not finite" if benchmark.episodic else "this task never ends"
-        yield f"There is no regret, because {why}."
+        yield REWARDS, f"There is no regret, because {why}."
 
 
-def _on_one(own: Performance, entrant: Entrant, benchmark: Benchmark) -> Iterator[str]:
-    run = entrant.run
-    if entrant.meter.target is not None and run.yardstick.target != "v_pi":
-        yield from entrant.meter.target.notes
-    elif entrant.meter.target is not None and own.fixed_policy:
-        yield from (f"Under the given policy: {note}" for note in entrant.meter.target.notes)
+def _on_one(own: Performance, entrant: Entrant, benchmark: Benchmark) -> Iterator[Note]:
+    run, target = entrant.run, entrant.meter.target
+    if target is not None and run.yardstick.target != "v_pi":
+        yield from ((METRICS, note) for note in target.notes)
+    elif target is not None and own.fixed_policy:
+        yield from ((METRICS, f"Under the given policy: {note}") for note in target.notes)
     if entrant.rehearsal is not None:
-        yield from entrant.rehearsal.notes
+        yield from ((METRICS, note) for note in entrant.rehearsal.notes)
     if own.truncated and benchmark.episodic:
         yield (
-            f"{own.learner}: {count(own.truncated, 'episode')} did not finish "
-            f"(cut-off: {run.env.cutoff:,} steps)"
-            + (", so its regret is a lower bound." if own.curves.get("regret") else ".")
+            REWARDS,
+            (
+                f"{own.learner}: {count(own.truncated, 'episode')} did not finish "
+                f"(cut-off: {run.env.cutoff:,} steps)"
+                + (", so its regret is a lower bound." if own.curves.get("regret") else ".")
+            ),
         )
     if own.truncated and hasattr(run.memory, "episode") and run.world.mdp.gamma == 1:
-        yield f"At γ = 1, {run.learner.name} learns nothing from an episode that is cut off."
-    gaps = {m: curve for m, curve in own.curves.items() if curve and METRICS[m].kind == "gap"}
+        text = f"At γ = 1, {run.learner.name} learns nothing from an episode that is cut off."
+        yield METRICS, text
+    gaps = {m: curve for m, curve in own.curves.items() if curve and m in GAPS}
     for name, curve in gaps.items():
         if share := curve.infinite_share[-1]:
             among = f" in {round(share * own.seeds):,} of {own.seeds:,} seeds" * (own.seeds > 1)
             title = METRICS[name].title.lower()
-            yield f"{own.learner}: at the end, the {title} is infinite{among}."
+            yield (), f"{own.learner}: at the end, the {title} is infinite{among}."  # charts say it
             break
     for name, values in entrant.values.items():
         missing = np.isnan(values[: own.seeds])
         if name == "return" and missing.all():
-            yield f"{own.learner} ended no episode, so it has no return."
+            yield [name], f"{own.learner} ended no episode, so it has no return."
         elif name == "return" and (missing.any(axis=0) & ~missing.all(axis=0)).any():
-            yield "A return covers only the seeds that ended an episode since the last checkpoint."
-        elif METRICS[name].kind == "gap" and missing.any():
+            text = "A return covers only the seeds that ended an episode since the last checkpoint."
+            yield [name], text
+        elif name in GAPS and missing.any():
             yield (
-                "A gap has no value where the policy has none, or the same infinite one as the "
-                "optimum. Such a seed counts as the worst, and as outside the tolerance."
+                GAPS,
+                (
+                    "A gap has no value where the policy has none, or the same infinite one as the "
+                    "optimum. Such a seed counts as the worst, and as outside the tolerance."
+                ),
             )

@@ -1,7 +1,7 @@
 """Comparing learners over many seeds: all at once, or with results as the seeds finish."""
 
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import replace
@@ -111,7 +111,11 @@ class Study:
             learners=learners,
             notes=[],
         )
-        return replace(result, notes=notes(result, self._entrants, self._benchmark))
+        return replace(result, notes=list(self.notes(result)))
+
+    def notes(self, result: Comparison) -> dict[str, Collection[str]]:
+        """Each note on a result, with the metrics that it bears on."""
+        return notes(result, self._entrants, self._benchmark)
 
     def _preparing(self) -> Generator[None, None, None]:
         """Solve and compile. In the caller's thread, since that is the one that Ctrl+C reaches."""

@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 from core.errors import InputError, listing
 from core.text import count, fixed, setting
 from tui.cli.choices import Episodes, Force, Json, LearnerChoices, Steps, text_option
-from tui.wording import TARGETS, world_heading
+from tui.wording import TARGETS, rate_in_words, world_heading
 
 if TYPE_CHECKING:
-    from core import Comparison, Performance, Setup
+    from core import Comparison, Setup
 
 Text = str | None
-ERRORS = ("rms_error", "max_error", "q_error")
 # The terminal's own colours, which suit its background whatever that is
 COLOURS = ("yellow", "blue", "magenta", "green", "cyan", "red")
 LOOKS = {"soft": "dim", "faint": "dim", "accent": "bold"}
@@ -106,6 +105,7 @@ def _heading(setup: "Setup", result: "Comparison") -> str:
 
 
 def _print_comparison(setup: "Setup", result: "Comparison", drawn: list[str], scale: Text) -> None:
+    from core.metrics.catalogue import ERRORS
     from tui.cli.output import bold, print_table
 
     seeds = f"seeds {result.seed} to {result.seed + result.seeds - 1}"
@@ -113,7 +113,11 @@ def _print_comparison(setup: "Setup", result: "Comparison", drawn: list[str], sc
     print(f"{bold(_heading(setup, result))}, {seeds if sampled else f'seed {result.seed}'}\n")
     header = "learner", "samples", "episodes", "cut off", "rate of the rms error"
     rows = [
-        (x.learner, *(f"{n:,.0f}" for n in (x.samples[-1], x.episodes[-1], x.truncated)), _rate(x))
+        (
+            x.learner,
+            *(f"{n:,.0f}" for n in (x.samples[-1], x.episodes[-1], x.truncated)),
+            rate_in_words(x.rate),
+        )
         for x in result.learners
     ]
     columns = len(header) if "rms_error" in result.metrics else -1
@@ -157,16 +161,6 @@ def _print_metrics(result: "Comparison") -> None:
     columns = len(header) if any(row[-1] for row in rows) else -2
     print_table(header[:columns], [row[:columns] for row in rows], "<>>>>>"[:columns])
     print()
-
-
-def _rate(own: "Performance") -> str:
-    if own.rate is None:
-        return ""
-    if own.rate.exponent is not None:
-        return f"sublinear: N ~ 1/ε^{own.rate.exponent:.1f}"
-    if own.rate.tenfold is not None:
-        return f"linear: 1/10 every {own.rate.tenfold:,.0f} samples"
-    return "none: it has stalled"
 
 
 def _print_chart(result: "Comparison", metric: str, scale: Text) -> None:

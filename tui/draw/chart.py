@@ -153,7 +153,7 @@ def _shade(plot: Canvas, line: Line, x: Scale, y: Scale) -> None:
     low, high = (_sampled(line, edge, x, y, middles) for edge in line.band)
     heights = 1 - (np.arange(plot.height)[:, None] + 0.5) / plot.height
     for row, column in np.argwhere((low <= heights) & (heights <= high)).tolist():
-        plot.put(column, row, "·", f"{line.style} soft")
+        plot.put(column, row, "░", f"{line.style} soft")
 
 
 def _label_lines(margin: Canvas, lines: Sequence[Line], y: Scale) -> None:

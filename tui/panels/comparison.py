@@ -12,21 +12,26 @@ from tui.draw.scale import Scale
 
 
 def draw_comparison(canvas: Canvas, figure: Figure, styles: Sequence[str]) -> None:
-    """A heading, the chart, and a legend. The learners take the styles in turn, and are numbered
-    so that they need no colour."""
-    if not figure.series:
-        canvas.centre(canvas.height // 2, f"No learner here has a {figure.metric.name}.", "dim")
-        return
-    log = ", log scale" * figure.log_y
-    canvas.spans(0, 0, [(figure.metric.title, "bold"), (f": {figure.caption}{log}", "dim")])
+    """The curves over a legend. The learners take the styles in turn."""
     looks = [styles[s.place % len(styles)] for s in figure.series]
     legend = _legend(canvas, figure, looks)[: max(1, canvas.height // 3)]
     for row, spans in enumerate(legend, start=canvas.height - len(legend)):
         canvas.spans(0, row, spans)
+    draw_curves(canvas.part(height=canvas.height - len(legend)), figure, looks)
 
+
+def draw_curves(canvas: Canvas, figure: Figure, looks: Sequence[str]) -> None:
+    """A heading and the chart. The curves are numbered, so that they need no colour."""
+    if not figure.series:
+        canvas.centre(canvas.height // 2, f"No learner here has a {figure.metric.name}.", "dim")
+        return
+    log = ", log-log" if figure.log_x and figure.log_y else ", log scale" * figure.log_y
+    canvas.spans(0, 0, [(figure.metric.title, "bold"), (f": {figure.caption}{log}", "dim")])
     ends = [end for s in figure.series for end in (s.x[0], s.x[-1])]
     x = Scale.covering(ends, log=True) if figure.log_x else Scale(0, max(*ends, 1))
     y = Scale.covering(figure.heights, log=figure.log_y)
+    if not y.log:
+        y = Scale(y.low, y.high + (y.high - y.low) / 20)  # so that a flat line is not on the edge
     lines, marks = [], []
     if figure.tolerance is not None:
         lines.append(Line([x.low, x.high], [figure.tolerance] * 2, "dim", "ε", dotted=True))
@@ -41,9 +46,7 @@ def draw_comparison(canvas: Canvas, figure: Figure, styles: Sequence[str]) -> No
         lines.append(Line(s.x, centre, style, number, band=band))
         if s.reached is not None:
             marks.append(Mark(s.reached, f"N{number}", style))
-    chart(
-        canvas.part(0, 1, height=canvas.height - 1 - len(legend)), lines, x, y, marks, figure.unit
-    )
+    chart(canvas.part(0, 1), lines, x, y, marks, figure.unit)
 
 
 def _legend(canvas: Canvas, figure: Figure, looks: list[str]) -> list[list[Span]]:

@@ -10,6 +10,7 @@ from tui.draw.canvas import Canvas
 from tui.draw.chart import Line, Mark, chart, sparkline
 from tui.draw.scale import Scale, tick_label
 from tui.frame import Frame, Seen
+from tui.panels.record import draw_record
 from tui.pictures.base import window
 from tui.wording import TARGETS
 
@@ -105,7 +106,10 @@ def draw_errors(canvas: Canvas, frame: Frame) -> None:
         for seen in learners
     ]
     scale = Scale.covering(*(line.y for line in lines), log=True)
-    chart(canvas.part(0, 1), lines, _time(learners), scale, _marks(learners[0]), _unit(learners))
+    rows = 1 + min(len(learners), 4) if canvas.height >= 12 else 0
+    plot = canvas.part(0, 1, height=canvas.height - 1 - rows)
+    chart(plot, lines, _time(learners), scale, _marks(learners[0]), _unit(learners))
+    draw_record(canvas.part(0, canvas.height - rows), frame, _measured(frame.in_view(4)))
 
 
 def draw_estimates(canvas: Canvas, frame: Frame) -> None:

@@ -1,5 +1,6 @@
 """A screen that is one Board, and one timer that runs only while something moves."""
 
+import asyncio
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
@@ -7,6 +8,7 @@ from textual.binding import BindingType
 from textual.screen import Screen
 from textual.timer import Timer
 
+from core.errors import InputError
 from tui import keys
 from tui.draw.canvas import Canvas
 from tui.themes import PALETTES
@@ -14,6 +16,7 @@ from tui.widgets.board import Board
 
 if TYPE_CHECKING:
     from tui.app import ValuelabApp
+    from tui.exports.folder import Writer
 
 FRAME_RATE = 32  # a little over 30, so that a late frame now and then leaves 30
 
@@ -48,9 +51,28 @@ class BoardScreen(Screen[None]):
     def before_action(self) -> None:
         """Called before each key or click is carried out."""
 
-    def refuse(self, reason: str) -> None:
-        """Show why an action could not be carried out."""
+    def say(self, text: str, style: str = "accent") -> None:
+        """Show a message until the next key."""
         raise NotImplementedError
+
+    def refuse(self, reason: str) -> None:
+        self.say(reason, "bad bold")
+
+    def save(self, subject: str, write: "Writer") -> None:
+        """Save the screen, and what `write` adds, while the keys go on working."""
+        from tui.exports.folder import save
+
+        saving = save(subject, self.app.export_screenshot(title="valuelab"), write)
+
+        async def report() -> None:
+            try:
+                self.say(await asyncio.shield(asyncio.wrap_future(saving)))
+            except InputError as error:
+                self.refuse(str(error))
+            self.redraw()
+
+        self.say("Saving …")
+        self.run_worker(report())
 
     def redraw(self) -> None:
         """Show the present state, and start or stop the timer to suit it."""

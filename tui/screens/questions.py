@@ -1,9 +1,9 @@
 """The dialogs of the main screen: what each asks, and what the controller does with the answer."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from core import InputError, load_world
+from core import InputError, Setup, load_world
 from core.learners import FAMILIES, LEARNERS, SHARED_OPTIONS
 from core.options import plain
 from core.text import exactly
@@ -89,7 +89,11 @@ def policy(controller: Controller) -> Picker:
 
 
 def learners(controller: Controller) -> Picker:
-    now = " ".join(map(str, controller.moment.setup.learners))
+    return learner_picker(controller.moment.setup, lambda names: controller.change(learners=names))
+
+
+def learner_picker(setup: Setup, chosen: Callable[[list[str]], None]) -> Picker:
+    now = " ".join(map(str, setup.learners))
     choices = []
     for family, heading in FAMILIES.items():
         choices.append(Choice(None, heading))
@@ -99,7 +103,7 @@ def learners(controller: Controller) -> Picker:
         if text != now:
             # A space or a comma parts two learners, unless an option follows.
             tight = re.sub(r"\s*([:=,])\s*", r"\1", plain(text))
-            controller.change(learners=re.sub(r",(?![\w-]+=)", " ", tight).split())
+            chosen(re.sub(r",(?![\w-]+=)", " ", tight).split())
 
     note = "↑ ↓ choose, Space adds another. Options are typed: td:alpha=0.05"
     return Picker("Learners", now, choices, submit, note, several=True)

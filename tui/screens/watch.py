@@ -1,5 +1,6 @@
 """The main screen. Each action is one call to the controller, or opens a dialog that makes one."""
 
+from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -7,6 +8,7 @@ from textual.binding import BindingType
 from tui import keys
 from tui.controller import Controller
 from tui.draw.canvas import Canvas
+from tui.frame import Frame
 from tui.layout import draw_screen
 from tui.panels.bars import Hint
 from tui.pictures import picture_of
@@ -68,6 +70,8 @@ class WatchScreen(BoardScreen):
             Hint("m", "drive", "toggle_driving", 7),
             Hint("v", "view", "next_view", 3),
             Hint("h", "hide", "toggle_secrets", 8),
+            Hint("c", "compare", "compare", 5),
+            Hint("x", "save", "export", 9),
             *ALWAYS,
         ]
 
@@ -98,8 +102,8 @@ class WatchScreen(BoardScreen):
     def before_action(self) -> None:
         self.controller.show(message=None)
 
-    def refuse(self, reason: str) -> None:
-        self.controller.say(reason, "bad bold")
+    def say(self, text: str, style: str = "accent") -> None:
+        self.controller.say(text, style)
 
     def on_unmount(self) -> None:
         self.controller.pause()
@@ -160,3 +164,27 @@ class WatchScreen(BoardScreen):
     async def action_type_path(self, typed: str) -> None:
         if self.controller.display.mode == "drive":
             await self.action_ask("path", typed)
+
+    async def action_compare(self) -> None:
+        from tui.comparing import Comparing
+        from tui.screens.compare import CompareScreen
+
+        c = self.controller
+        c.pause()
+        comparing = Comparing(c.moment.setup, tolerance=c.display.tolerance)
+
+        def back(_: None) -> None:
+            if (tolerance := screen.comparing.study.tolerance) != c.display.tolerance:
+                c.show(tolerance=tolerance)
+
+        screen = CompareScreen(comparing, secret="parameters" in c.display.hidden)
+        await self.app.push_screen(screen, back)
+
+    def action_export(self) -> None:
+        from tui.exports.run_files import write_run_files
+
+        self.controller.pause()
+        self.board.redraw()  # so that the picture is of the same step as the files
+        room = self.controller.room
+        write = partial(write_run_files, Frame(room.now.copy()), room.first, tuple(room.log))
+        self.save(self.controller.world.name, write)

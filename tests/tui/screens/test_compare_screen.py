@@ -1,0 +1,143 @@
+import csv
+
+import pytest
+
+import core
+from core.text import fixed
+
+
+async def compared(user, *fields):
+    """Open the comparison, and type into its settings from the top. "" leaves a line alone."""
+    await user.press("c", "p")
+    for text in fields:
+        await user.press(*text, "down")
+    await user.press("enter")
+    await user.wait()
+
+
+async def test_it_shows_what_the_library_computes_and_leaves_the_run_as_it_was(watch):
+    async with watch(seed=3) as user:
+        await user.press(*["right"] * 7, "[")
+        before = user.text
+        await compared(user, "", "", "40")
+        world = core.load_world("corridor", p=0.45)
+        expected = core.compare(world, ["mc", "td"], seeds=40, seed=3)
+        assert "p = 0.45" in user.text
+        assert "40 seeds" in user.text
+        for number, own in enumerate(expected.learners, 1):
+            found = own.complexity["rms_error"]
+            assert user.line(f"{number} {own.learner}")[2:5] == [
+                fixed(own.curves["rms_error"].mean[-1]),
+                f"{found.first_hit:,}",
+                f"{found.samples:,}",
+            ]
+        assert "N1" in user.text
+        await user.press("escape")
+        assert user.text.splitlines()[:-2] == before.splitlines()[:-2]
+
+
+async def test_tolerance_and_delta_move_the_sample_complexity(watch):
+    async with watch() as user:
+        await compared(user)
+        assert "N: 95% ≤ 0.5" in user.text
+        loose = int(user.line("1 mc")[4].replace(",", ""))
+        await user.press("[")
+        await user.wait()
+        assert "N: 95% ≤ 0.2" in user.text
+        strict = int(user.line("1 mc")[4].replace(",", ""))
+        await user.press("+", "+")
+        await user.wait()
+        assert "N: 80% ≤ 0.2" in user.text
+        assert loose < int(user.line("1 mc")[4].replace(",", "")) < strict
+        await user.press(*"[[[")
+        await user.wait()
+        assert "not reached" in " ".join(user.line("1 mc"))
+        assert "N1" not in user.text
+
+
+async def test_keys_switch_the_metric_and_the_axes(watch):
+    async with watch() as user:
+        await compared(user, "", "", "20")
+        assert "log scale" in user.text
+        await user.press("a")
+        assert "log-log" in user.text
+        await user.press("a")
+        assert "log" not in user.text
+        await user.press("right")
+        assert "in the worst state" in user.text
+        await user.press("left", "left")
+        assert "What the latest episodes really earned" in user.text
+
+
+async def test_a_blind_metric_says_why_and_offers_control_learners(watch):
+    async with watch() as user:
+        await compared(user, "", "", "20")
+        await user.press("enter")  # the errors do tell them apart
+        assert "1 mc" in user.text
+        await user.press("right", "right")
+        assert user.line("2 td")[2] == "3.000"
+        assert "follow one fixed policy" in user.text
+        await user.press("enter")
+        await user.wait()
+        assert user.line("2 q-learning")[2] == "0.000"
+        await user.press("escape")
+        assert "TD" in user.text
+
+
+async def test_keys_work_while_the_seeds_run_and_leaving_cancels_them(watch):
+    async with watch() as user:
+        await user.press("c", "p", "down", "down", "down", *"1e12", "enter")
+        comparing = user.app.screen.comparing
+        assert "0 of 100 seeds" in user.text
+        await user.press("?")
+        assert "sample complexity" in user.text
+        await user.press("escape", "escape")
+        await user.pilot.pause(0.05)
+        assert "exact" in user.text
+        assert not comparing.running
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        (["-1"], "tolerance must be"),
+        (["", "", "1e9"], "seeds must be"),
+        ([*[""] * 3, "5", "5"], "not both"),
+    ],
+)
+async def test_a_bad_setting_is_refused_in_the_form(watch, fields, cause):
+    async with watch() as user:
+        await compared(user, *fields)
+        assert cause in user.text
+
+
+async def test_a_hidden_p_stays_hidden(watch):
+    async with watch() as user:
+        await user.press("h")
+        await compared(user, "", "", "2")
+        assert "p =" not in user.text
+
+
+async def test_x_saves_the_curves(watch, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with watch() as user:
+        await compared(user, "", "", "5")
+        await user.press("x")
+        await user.app.workers.wait_for_complete()
+        with (tmp_path / "valuelab-corridor-compare-1/comparison.csv").open() as file:
+            rows = [row for row in csv.DictReader(file) if row["metric"] == "start_gap"]
+        assert [float(row["mean"]) for row in rows] == pytest.approx([3] * 100)
+
+
+async def test_the_live_run_shows_its_first_hit_rmse_and_regret(watch):
+    async with watch(learners=["mc"], policy="left", alpha="1/n") as user:
+        # Right from cell 1 is worth 8 and left from cell 2 is worth 8, where 9 is to be had.
+        await user.press("m", *"1 2 1 goal", "enter", "v", "v")
+        await user.press(*["right"] * 4, "left")
+        # The exact values are 9 and 8. Until the updates both estimates are 0.
+        rmse = fixed(((9**2 + 8**2) / 2) ** 0.5)
+        assert user.line("MC")[-4:] == ["not", "yet", rmse, "2.0"]
+        await user.press("g", *"2000", "enter")
+        await user.wait()
+        assert "first within 0.5" in user.text
+        assert user.line("MC")[1] == "step"

@@ -1,0 +1,144 @@
+"""A comparison over seeds as the screen holds it: it runs on a thread, and knows no Textual."""
+
+from collections.abc import Collection, Mapping
+from threading import Event, Thread
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from core import Comparison, InputError, Setup, Study
+from core.metrics.catalogue import choose_metrics
+from core.metrics.figure import SCALE, Figure
+from core.metrics.gaps import DELTA, TOLERANCE
+from core.options import notch
+from tui.worker import COMPILING
+
+DELTAS = (0, 0.01, 0.05, 0.1, 0.2, 0.5)
+TOLERANCES = tuple(float(f"{digit}e{power}") for power in range(-9, 12) for digit in (1, 2, 5))
+
+
+class Findings(NamedTuple):
+    result: Comparison
+    notes: Mapping[str, Collection[str]]  # each with the metrics that it bears on
+
+
+class Comparing:
+    """Making one only checks the request: further keywords are those of `Study`.
+
+    Call `start` once, and `close` in the end. In between, `tick` takes up the latest findings.
+    """
+
+    def __init__(
+        self, setup: Setup, metric: str | None = None, scale: str | None = None, **request: Any
+    ) -> None:
+        self.setup, self.request, self.study = setup, request, Study(setup, **request)
+        self.scale = None if scale is None else str(SCALE.parse(scale))
+        self.findings: Findings | None = None
+        self.error: InputError | None = None
+        self._metric = None if metric is None else choose_metrics(metric)[0]
+        self._latest: Findings | Exception | None = None
+        self._asked, self._answered, self._shown = 1, 0, 0  # counts of requests for final findings
+        self._wake, self._closed = Event(), False
+
+    def start(self) -> None:
+        Thread(target=self._work, name=COMPILING, daemon=True).start()
+
+    def close(self) -> None:
+        self._closed = True
+        self.study.cancel()
+        self._wake.set()
+
+    @property
+    def running(self) -> bool:
+        return self._shown < self._asked and self.error is None and not self._closed
+
+    def tick(self) -> None:
+        self._shown, latest = self._answered, self._latest
+        if isinstance(latest, InputError):
+            self.error = latest
+        elif isinstance(latest, Exception):
+            raise latest
+        else:
+            self.findings = latest
+
+    def _work(self) -> None:
+        try:
+            due = 0.0
+            for _ in self.study.running():
+                if (began := perf_counter()) >= due:
+                    self._summarise()
+                    due = began + 5 * (perf_counter() - began)  # the seeds keep most of the time
+            while not self._closed:
+                self._wake.clear()
+                asked = self._asked
+                self._summarise()
+                self._answered = asked
+                self._wake.wait(0 if self._closed else None)
+        except Exception as error:  # `tick` passes it on, from the thread that can report it
+            self._latest = error
+
+    def _summarise(self) -> None:
+        if (result := self.study.result()) is not None:
+            self._latest = Findings(result, self.study.notes(result))
+
+    # What is shown
+
+    @property
+    def result(self) -> Comparison | None:
+        return None if self.findings is None else self.findings.result
+
+    @property
+    def metric(self) -> str:
+        result = self.result
+        return self._metric or (result and result.headline) or "rms_error"
+
+    @property
+    def figure(self) -> Figure | None:
+        return None if self.result is None else Figure.of(self.result, self.metric, self.scale)
+
+    @property
+    def notes(self) -> list[str]:
+        """Those that bear on the metric shown."""
+        notes = {} if self.findings is None else self.findings.notes
+        return [text for text, metrics in notes.items() if self.metric in metrics]
+
+    @property
+    def tolerance(self) -> float | None:
+        """None until the world has been solved, which gives the default."""
+        given = self.study.tolerance
+        return self.result.tolerance if given is None and self.result else given
+
+    def show(self, metric: str) -> None:
+        self._metric = metric
+
+    def next_metric(self, direction: int) -> None:
+        if self.result is not None and (names := self.result.metrics):
+            now = names.index(self.metric) if self.metric in names else -1
+            self._metric = names[(now + direction) % len(names)]
+
+    def next_scale(self) -> None:
+        if (figure := self.figure) is not None:
+            now = 2 if figure.log_x else int(figure.log_y)
+            skip = self.metric == "return" and now == 0  # a return can be negative: it has no log
+            self.scale = SCALE.words[(now + 1 + skip) % len(SCALE.words)]
+
+    # ε and δ only change how the seeds are read, so nothing is run again.
+
+    def judge_by(self, tolerance: object, delta: object) -> None:
+        self.study.tolerance, self.study.delta = (
+            None if tolerance is None else float(TOLERANCE.parse(tolerance)),
+            float(DELTA.parse(delta)),
+        )
+        self._asked += 1
+        self._wake.set()
+
+    def nudge_tolerance(self, direction: int) -> None:
+        if self.tolerance is not None:
+            self.judge_by(notch(TOLERANCES, self.tolerance, direction), self.study.delta)
+
+    def nudge_delta(self, direction: int) -> None:
+        self.judge_by(self.study.tolerance, notch(DELTAS, self.study.delta, direction))
+
+    def again(self, setup: Setup, **request: Any) -> "Comparing":
+        """A comparison like this one, but for what is given. It has not started."""
+        judged = {"tolerance": self.study.tolerance, "delta": self.study.delta}
+        return Comparing(setup, self._metric, self.scale, **{**self.request, **judged, **request})

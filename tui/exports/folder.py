@@ -1,0 +1,38 @@
+"""What `x` saves goes into a new folder, on a thread of its own: all of it, or nothing."""
+
+import re
+import secrets
+import shutil
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import count
+from os.path import lexists
+from pathlib import Path
+
+from core.errors import InputError, listing
+
+# Fills a folder, and yields whatever the user should know about it
+Writer = Callable[[Path], Iterable[str]]
+
+saver = ThreadPoolExecutor(1, "saving")  # the program waits for it before it exits
+
+
+def save(subject: str, svg: str, write: Writer) -> Future[str]:
+    """The result says what was saved, and where."""
+    return saver.submit(_save, re.sub(r"\W+", "-", subject)[:40].strip("-"), svg, write)
+
+
+def _save(subject: str, svg: str, write: Writer) -> str:
+    draft = Path(f".draft-{secrets.token_hex(4)}")
+    try:
+        draft.mkdir()
+        (draft / "screen.svg").write_text(svg, encoding="utf-8")
+        remarks = list(write(draft))
+        names = sorted(path.name for path in draft.iterdir())
+        numbered = (Path(f"valuelab-{subject}-{n}") for n in count(1))
+        final = draft.rename(next(path for path in numbered if not lexists(path)))
+    except OSError as error:
+        raise InputError(f"Cannot save in the present folder: {error.strerror}.") from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return " ".join([f"Saved in {final.absolute()}: {listing(names)}.", *remarks])
