@@ -18,6 +18,7 @@ FILE_BYTES = 100 * 2**20
 SCREENS = 5_000  # in a lesson: one for each press of "next"
 LESSON_STEPS = 10**10  # of all its learners together
 LESSON_TRANSITIONS = 30_000_000  # of the world, for each learner and screen: each is kept ready
+GAP_TIMES = 20_000  # in a lesson's made-up run, each drawn as a dot
 CAPTION = 1_000  # columns
 
 

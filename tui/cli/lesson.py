@@ -17,8 +17,12 @@ if TYPE_CHECKING:
     from tui.lessons.script import Lesson
     from tui.screens.base import BoardScreen
 
+Language = Annotated[
+    str | None, text_option("--lang", "en|ja", "A lesson's language; by default the locale's.")
+]
 
-def _complete_lesson(incomplete: str) -> list[str]:
+
+def complete_lesson(incomplete: str) -> list[str]:
     return [name for name in BUILT_IN if name.startswith(incomplete)]
 
 
@@ -29,13 +33,11 @@ def lesson(
         Argument(
             metavar="[NAME|FILE]",
             help=f"{', '.join(BUILT_IN)} or a .toml file. With none, choose from a list.",
-            autocompletion=_complete_lesson,
+            autocompletion=complete_lesson,
             show_default=False,
         ),
     ] = None,
-    lang: Annotated[
-        str | None, text_option("--lang", "en|ja", "The language; by default the locale's.")
-    ] = None,
+    lang: Language = None,
     printing: Annotated[
         bool, Option("--print", help="Write a Markdown handout, with no screen.")
     ] = False,
@@ -81,7 +83,7 @@ def picker(language: str) -> "BoardScreen":
 def _print(chosen: "Lesson", language: str) -> None:
     from tui.lessons.handout import handout
 
-    page = "\n\n".join(handout(chosen, list(_stops(chosen, language)), language))
+    page = "\n\n".join(handout(chosen, _stops(chosen, language), language))
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # as a Markdown file is, in any locale
     print(page)

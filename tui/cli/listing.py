@@ -14,6 +14,7 @@ def listing(json: Json = False) -> None:
     from core.learners import FAMILIES, LEARNERS
     from core.worlds import WORLDS
     from tui.cli.output import bold, print_json
+    from tui.lessons.catalogue import catalogue
 
     worlds = [
         {"name": w.name, "about": w.about, "parameters": list(map(_describe, w.parameters))}
@@ -28,8 +29,11 @@ def listing(json: Json = False) -> None:
         }
         for x in LEARNERS.values()
     ]
+    lessons = catalogue("en")
     if json:
-        print_json({"worlds": worlds, "learners": learners})
+        print_json(
+            {"worlds": worlds, "learners": learners, "lessons": [x._asdict() for x in lessons]}
+        )
         return
 
     print(bold("Worlds (set a parameter with --set NAME=VALUE)"))
@@ -46,6 +50,9 @@ def listing(json: Json = False) -> None:
     options = {o.name: o for learner in LEARNERS.values() for o in learner.options}
     for option in options.values():
         print(f"  {option.name:<17} {option.about} ({option.allowed})")
+    print(f"\n{bold('Lessons (valuelab lesson NAME)')}")
+    for lesson in lessons:
+        print(f"  {lesson.name:<17} {lesson.title}\n{'':<22}{lesson.about}")
 
 
 def _describe(option: "Option") -> dict[str, Any]:

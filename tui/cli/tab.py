@@ -4,9 +4,13 @@ import json
 import os
 
 from tui.cli.choices import RunChoices
+from tui.cli.lesson import lesson
 from tui.cli.serve import CHOICES
 from tui.cli.watch import Looks, Playing, watch
 
 if __name__ == "__main__":
-    choices, looks, playing = json.loads(os.environ[CHOICES])
-    watch(RunChoices(**choices), Looks(**looks), Playing(**playing))
+    choices, looks, playing, source, lang = json.loads(os.environ[CHOICES])
+    if source is None:
+        watch(RunChoices(**choices), Looks(**looks), Playing(**playing))
+    else:
+        lesson(Looks(**looks), source, lang)

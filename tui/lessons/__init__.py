@@ -2,6 +2,7 @@
 
 schema.py holds the keys of a file, and reading.py checks it and turns it into the beats of
 script.py. rehearsal.py plays those ahead of the lecturer, for player.py or for handout.py.
+exhibits.py holds what a scene can show in place of the run.
 """
 
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from core.errors import unknown
 from core.options import plain
 
-BUILT_IN = ("monte-carlo",)  # in the order of a course
+BUILT_IN = ("monte-carlo", "td", "dp", "control", "metrics", "finance")  # in the order of a course
 
 
 def lesson_path(source: str) -> Path:

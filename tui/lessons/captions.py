@@ -1,16 +1,20 @@
 """Captions with live numbers: "{p}", "{V(1)}", "{td error(2):1}". Nothing here is evaluated."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from core import InputError, Setup, World
+from core import Comparison, InputError, Setup, World
 from core.errors import unknown
+from core.metrics.catalogue import METRICS, choose_metrics
 from core.options import plain
 from core.text import fixed, setting, short
 from core.toml_files import at
 from tui.draw.canvas import Span
 from tui.frame import Frame
-from tui.lessons.quantities import QUANTITIES, START
+from tui.lessons.exhibits import Exhibit, Seeds
+from tui.lessons.quantities import FINDINGS, OF_THE_RATE, QUANTITIES, START, TIMES, Number
+from tui.lessons.words import Words
 
 LIVE = "accent bold"  # the style of a number from the run
 
@@ -19,48 +23,93 @@ _SLOT = re.compile(r"(?:([\w-]+)\s+)?([^\s():]+)\s*(?:\((.*)\))?\s*(?::\s*([0-9]
 
 
 class Slot(NamedTuple):
-    """A placeholder, with its names looked up."""
+    """A placeholder for a number of the run, with its names looked up."""
 
     name: str
     learner: int | None = None  # None for a parameter of the world
-    where: int = START  # of a state or a pair
+    where: int = START  # a state or a pair
     places: int | None = None
 
-    def filled(self, frame: Frame) -> str:
-        if self.learner is None:
-            value = frame.world.parameters[self.name]
-            if self.places is None:
-                return setting(value)
-        else:
-            found = QUANTITIES[self.name].read(frame.learners[self.learner], self.where)
-            if found is None:
-                return short(None)
-            value = found
-        if isinstance(value, str):
-            return value
-        if self.places is not None:
-            return fixed(value, self.places)
-        return f"{value:,}" if isinstance(value, int) else short(value)
+    def read(self, frame: Frame) -> Number:
+        if self.learner is not None:
+            return QUANTITIES[self.name].read(frame.learners[self.learner], self.where)
+        value = frame.world.parameters[self.name]
+        return setting(value) if self.places is None else value
 
 
-Caption = tuple[str | Slot, ...]
+class Known(NamedTuple):
+    """A placeholder for a number that is worked out as the lesson is read."""
+
+    name: str
+    value: Number
+    places: int | None
 
 
-def filled(caption: Caption, frame: Frame) -> list[Span]:
-    return [(x, "") if isinstance(x, str) else (x.filled(frame), LIVE) for x in caption]
+class Finding(NamedTuple):
+    """A placeholder for a result of the scene's comparison."""
+
+    name: str
+    learner: int
+    metric: str
+    places: int | None
 
 
-def parse_caption(text: str, setup: Setup, focus: int) -> Caption:
+Caption = tuple[str | Slot | Known | Finding, ...]
+Filled = Sequence[Span | Finding]
+
+
+def filled(caption: Caption, frame: Frame, words: Words) -> Filled:
+    """With every number but those of a comparison, which takes its own time."""
+
+    def fill(piece: str | Slot | Known | Finding) -> Span | Finding:
+        if isinstance(piece, Slot | Known):
+            value = piece.read(frame) if isinstance(piece, Slot) else piece.value
+            return _written(piece.name, value, piece.places, words)
+        return (piece, "") if isinstance(piece, str) else piece
+
+    return list(map(fill, caption))
+
+
+def completed(caption: Filled, result: Comparison | None, words: Words) -> list[Span]:
+    """Until every seed is in there is no `result`: half of them might tell another story."""
+
+    def complete(x: Finding) -> Span:
+        if result is None:
+            return "…", LIVE
+        value = FINDINGS[x.name](result.learners[x.learner], x.metric)
+        if x.name == "rate" and isinstance(value, str):
+            value = {"linear": words.linear, "sublinear": words.sublinear}.get(value, words.stalled)
+        return _written(x.name, value, x.places, words)
+
+    return [complete(piece) if isinstance(piece, Finding) else piece for piece in caption]
+
+
+def _written(name: str, value: Number, places: int | None, words: Words) -> Span:
+    if value is None:
+        return words.not_reached if name in TIMES else words.none, LIVE
+    if isinstance(value, str):
+        return value, LIVE
+    if places is None:
+        text = f"{value:,}" if isinstance(value, int) else short(value)
+    else:
+        text = f"{value:z,.0f}" if places == 0 and abs(value) < 1e15 else fixed(value, places)
+    return re.sub("^-", "−", text), LIVE  # as in the prose around it
+
+
+def parse_caption(text: str, setup: Setup, focus: int, exhibit: Exhibit | None = None) -> Caption:
     """A placeholder that names no learner is about the one in focus."""
-    pieces: list[str | Slot] = []
+    pieces: list[str | Slot | Known | Finding] = []
     end = 0
     for match in _PIECE.finditer(text):
         found = match[0]
         if len(found) == 1:
             raise InputError(f"A {found} has no partner. For the sign itself, write {found * 2}.")
+        pieces.append(text[end : match.start()])
         with at(found[:80]):
-            piece = found[0] if found in ("{{", "}}") else _slot(plain(found[1:-1]), setup, focus)
-        pieces += [text[end : match.start()], piece]
+            inside = plain(found[1:-1])
+            pieces.append(
+                found[0] if found[0] == found[1] else _slot(inside, setup, focus, exhibit)
+            )
         end = match.end()
     return tuple(filter(None, [*pieces, text[end:]]))
 
@@ -77,18 +126,41 @@ def learner_index(setup: Setup, name: str) -> int:
     return (names + numbers).index(word) % len(names)
 
 
-def _slot(text: str, setup: Setup, focus: int) -> Slot:
+def _slot(text: str, setup: Setup, focus: int, exhibit: Exhibit | None) -> Slot | Known | Finding:
     match = _SLOT.fullmatch(text)
     if match is None:
         raise InputError("Write a placeholder as {p}, {V(1)} or {td V(1):2}.")
-    who, name, argument, digits = match.groups()
-    world, places = setup.world, None if digits is None else int(digits)
-    if who is None and argument is None and name in world.parameters:
-        return Slot(name, places=places)
-    if name.lower() not in QUANTITIES:
-        raise unknown("placeholder", name, [*world.parameters, *QUANTITIES])
-    index = _index(world, name, argument)
-    return Slot(name.lower(), focus if who is None else learner_index(setup, who), index, places)
+    who, given, argument, digits = match.groups()
+    world, name, places = setup.world, given.lower(), None if digits is None else int(digits)
+    known = {} if exhibit is None else exhibit.known
+    if who is None and argument is None:
+        if given in world.parameters:
+            return Slot(given, places=places)
+        if name in known:
+            return Known(name, known[name], places)
+    learner = focus if who is None else learner_index(setup, who)
+    if name in QUANTITIES:
+        return Slot(name, learner, _index(world, given, argument), places)
+    if name in FINDINGS and isinstance(exhibit, Seeds):
+        return Finding(name, learner, _metric(name, argument, exhibit), places)
+    if name in known or given in world.parameters:
+        raise InputError(f"Write {{{given}}} with no learner and no brackets.")
+    if name in FINDINGS:
+        raise InputError(f"{name} needs a comparison. Give this scene the key compare.")
+    raise unknown("placeholder", given, [*world.parameters, *known, *QUANTITIES, *FINDINGS])
+
+
+def _metric(name: str, argument: str | None, seeds: Seeds) -> str:
+    if name in OF_THE_RATE:
+        if argument is not None:
+            raise InputError(f"Write {name} without brackets: it is always that of rms_error.")
+        return "rms_error"
+    metric, *more = choose_metrics(seeds.metric if argument is None else argument)
+    if more:
+        raise InputError("Name one metric.")
+    if name in TIMES and not METRICS[metric].has_complexity:
+        raise InputError(f"{metric} does not fall to 0, so it has no {name}.")
+    return metric
 
 
 def _index(world: World, name: str, argument: str | None) -> int:

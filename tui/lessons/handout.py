@@ -1,25 +1,36 @@
 """A lesson as Markdown, with the numbers, tables and updates of its own run."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
-from core import Backup, Update
+from core import Backup, Comparison, Update
 from core.engine.entries import Drive
 from core.text import fixed
-from tui.draw.canvas import Canvas, Span
+from core.toml_files import at
+from tui.comparing import Comparing
+from tui.draw.canvas import Canvas
+from tui.draw.stack import Block
 from tui.frame import PANELS, Frame
 from tui.glyphs import visible
 from tui.layout import draw_screen
+from tui.lessons.captions import completed
+from tui.lessons.exhibits import Gaps, Seeds
 from tui.lessons.rehearsal import Stop
 from tui.lessons.script import Lesson, Step
 from tui.lessons.words import LANGUAGES, Words
+from tui.panels.findings import draw_findings
+from tui.panels.gaps import draw_gaps
 from tui.panels.table import actions, listed
 from tui.pictures import picture_of
 from tui.wording import world_settings
 
 MOST_ROWS = 30
+NO_CAPTION = Block(lambda _: None, 0, 0, 0)
 
 
 def handout(lesson: Lesson, stops: Iterable[Stop], language: str) -> Iterator[str]:
@@ -32,13 +43,34 @@ def handout(lesson: Lesson, stops: Iterable[Stop], language: str) -> Iterator[st
         scene = list(group)
         yield f"## {number + 1}. {escaped(lesson.scenes[number].title[language])}".rstrip()
         first, last = (Frame(stop.moment, stop.beat.display) for stop in (scene[0], scene[-1]))
-        if setting != (setting := _setting(first, words)):
+        exhibit = scene[-1].beat.exhibit
+        if not isinstance(exhibit, Gaps) and setting != (setting := _setting(first, words)):
             yield f"*{escaped(setting)}*"
+        if isinstance(exhibit, Seeds):
+            with at(lesson.scenes[number].place):
+                comparing = finished(exhibit)
+            yield from _story(scene, words, comparing.result)
+            yield from _drawn(partial(draw_findings, comparing=comparing, message=None))
+            continue
         yield from _story(scene, words)
-        new_world = source != (source := last.world.source)
-        yield from _figures(last, new_world)
+        if exhibit is not None:
+            yield from _drawn(partial(draw_gaps, gaps=exhibit, message=None), top=0)
+            continue
+        yield from _figures(last, new_world=source != (source := last.world.source))
         if last.shows("table") and last.display.view == "values":
             yield from _table(last, words)
+
+
+def finished(seeds: Seeds) -> Comparing:
+    comparing = seeds.comparing()
+    comparing.start()
+    with closing(comparing):
+        while comparing.running:
+            time.sleep(0.01)
+            comparing.tick()
+    if comparing.error is not None:
+        raise comparing.error
+    return comparing
 
 
 def escaped(text: str) -> str:
@@ -65,24 +97,24 @@ def _setting(frame: Frame, words: Words) -> str:
     return " · ".join([*parts, ", ".join(seen.title for seen in frame.learners)])
 
 
-def _story(scene: Sequence[Stop], words: Words) -> Iterator[str]:
+def _story(scene: Sequence[Stop], words: Words, result: Comparison | None = None) -> Iterator[str]:
     """The question, the caption, the single steps and the conclusion, in the order shown."""
+
+    def prose(stop: Stop) -> str:
+        return escaped("".join(text for text, _ in completed(stop.caption, result, words)))
+
     if scene[0].beat.asks:
-        yield f"> **{words.predict}:** {_prose(scene[0].caption)}"
+        yield f"> **{words.predict}:** {prose(scene[0])}"
     told = [stop for stop in scene if not stop.beat.asks]
     concludes = told[-1].beat.caption is not told[0].beat.caption
     opening = told[0] if concludes else told[-1]
     working = [line for stop in told for line in _working(stop)]
     if opening.caption:
-        yield _prose(opening.caption)
+        yield prose(opening)
     if working:
         yield _fenced(working)
     if concludes:
-        yield _prose(told[-1].caption)
-
-
-def _prose(caption: Sequence[Span]) -> str:
-    return escaped("".join(text for text, _ in caption))
+        yield prose(told[-1])
 
 
 def _working(stop: Stop) -> Iterator[str]:
@@ -108,9 +140,14 @@ def _figures(frame: Frame, new_world: bool) -> Iterator[str]:
         kept.add("picture")
     hidden = frame.display.hidden | (set(PANELS) - kept)
     display = replace(frame.display, hidden=hidden, pointer=None, message=("", ""))
+    yield from _drawn(partial(draw_screen, frame=replace(frame, display=display)))
+
+
+def _drawn(draw: Callable[..., None], top: int = 1) -> Iterator[str]:
+    """A screen from this row on, without its keys."""
     canvas = Canvas(80, 20)
-    draw_screen(canvas, replace(frame, display=display), [])
-    if drawing := "\n".join(canvas.lines()[1:-1]).strip("\n"):
+    draw(canvas, hints=[], caption=NO_CAPTION)
+    if drawing := "\n".join(canvas.lines()[top:-1]).strip("\n"):
         yield _fenced([drawing])
 
 

@@ -4,7 +4,10 @@ from dataclasses import replace
 
 from core import InputError
 from tui.controller import BUSY, Controller
+from tui.draw.canvas import Span
 from tui.frame import SECRETS, Frame
+from tui.lessons.captions import completed
+from tui.lessons.exhibits import Comparisons, Exhibit, Seeds
 from tui.lessons.rehearsal import Rehearsal, Stop
 from tui.lessons.script import Beat, Lesson
 from tui.lessons.words import LANGUAGES
@@ -21,6 +24,7 @@ class Player:
         self.index = 0  # of the beat that the lecturer has asked for
         self.stop: Stop | None = None  # the one that the controller was given
         self._origin = self.controller.room.position
+        self.comparisons = Comparisons()
         self.rehearsal = Rehearsal(lesson, language)
         self.rehearsal.start()
         self.go(0)
@@ -47,6 +51,27 @@ class Player:
     def off_script(self) -> bool:
         return self.moved or replace(self.controller.display, message=None) != self._given.display
 
+    @property
+    def exhibit(self) -> Exhibit | None:
+        """What is shown in place of the run. A comparison would answer its own question."""
+        beat = self.beat
+        kept_back = beat.asks and isinstance(beat.exhibit, Seeds)
+        return None if self.waiting or self.off_script or kept_back else beat.exhibit
+
+    @property
+    def caption(self) -> list[Span] | None:
+        """None while the runs are not where the script has them."""
+        if self.stop is None or self.waiting or self.moved:
+            return None
+        result = None
+        if isinstance(seeds := self.beat.exhibit, Seeds) and not self.comparisons[seeds].running:
+            result = self.comparisons[seeds].result
+        return completed(self.stop.caption, result, self.words)
+
+    def close(self) -> None:
+        self.rehearsal.stop()
+        self.comparisons.turn_to(None)
+
     def go(self, index: int) -> None:
         self.index = min(max(index, 0), len(self.lesson.beats) - 1)
         self.rehearsal.reaches(self.index, BUSY)
@@ -69,11 +94,17 @@ class Player:
 
     @property
     def running(self) -> bool:
-        return self.controller.running or (self.waiting and not self.off_script)
+        return self.controller.running or self._comparing or (self.waiting and not self.off_script)
+
+    @property
+    def _comparing(self) -> bool:
+        return isinstance(seeds := self.beat.exhibit, Seeds) and self.comparisons[seeds].running
 
     def tick(self) -> bool:
+        comparing = self._comparing
+        self.comparisons.tick()
         if self.off_script or not self.waiting:
-            return self.controller.tick()
+            return self.controller.tick() or comparing
         if self.rehearsal.reaches(self.index) or self.rehearsal.error:
             self._take_up()
         return True
@@ -93,6 +124,9 @@ class Player:
                 raise error
             self.index = len(stops) - 1
             c.say(str(error), "bad bold")
+        # The next comparison runs ahead, so that its learners are compiled before it is shown.
+        coming = (beat.exhibit for beat in self.lesson.beats[self.index :])
+        self.comparisons.turn_to(next((x for x in coming if isinstance(x, Seeds)), None))
 
     def frame(self) -> Frame:
         frame, given = self.controller.frame(), self._given

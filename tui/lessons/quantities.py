@@ -5,10 +5,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from core import Backup, Update, solve
+from core import Backup, Performance, Update, solve
 from core.arrays import Floats
 from core.dp import weighted_sum
 from core.engine.report import errors, start_gap
+from core.metrics.catalogue import METRICS
 from tui.frame import Seen
 from tui.panels.table import actions
 
@@ -109,3 +110,29 @@ QUANTITIES = {
     "alpha": _option("alpha"),
     "epsilon": _option("epsilon"),
 }
+
+
+def _final(own: Performance, metric: str) -> Number:
+    band = own.curves[metric]
+    return None if band is None else getattr(band, METRICS[metric].centre)[-1]
+
+
+def _samples(field: str) -> Callable[[Performance, str], Number]:
+    def read(own: Performance, metric: str) -> Number:
+        samples = getattr(own.complexity[metric], field, None)
+        return None if samples is None else round(samples)  # a mean, where episodes are counted
+
+    return read
+
+
+# What a comparison finds for one learner and one metric
+FINDINGS: dict[str, Callable[[Performance, str], Number]] = {
+    "final": _final,
+    "complexity": _samples("samples"),
+    "first_hit": _samples("first_hit"),
+    "rate": lambda own, _: getattr(own.rate, "kind", None),
+    "exponent": lambda own, _: getattr(own.rate, "exponent", None),
+    "tenfold": lambda own, _: getattr(own.rate, "tenfold", None),
+}
+OF_THE_RATE = "rate", "exponent", "tenfold"  # which is always that of rms_error
+TIMES = "complexity", "first_hit", "window_hit", "stays_below"  # none of these is "not reached"

@@ -15,10 +15,11 @@ from core.options import Option, plain
 from core.toml_files import at, convert, read_toml
 from tui.lessons import lesson_path
 from tui.lessons.captions import Caption, parse_caption
+from tui.lessons.exhibits import Exhibit, Gaps, Seeds
 from tui.lessons.rehearsal import perform
 from tui.lessons.schema import LessonFile, SceneKeys, listed, versions
 from tui.lessons.script import Act, Beat, Lesson, Scene, Step, Stretch
-from tui.lessons.staging import display_of, withheld
+from tui.lessons.staging import display_of, fitted, withheld
 
 UPDATES = Option("updates", 0, "updates", 0, limits.STEPS, "integer")
 PRESSES = Option("presses", 0, "single steps", 0, limits.SCREENS, "integer")
@@ -72,8 +73,10 @@ class _Reader:
 
         moment = self.room.now
         display = display_of(keys, moment)
+        exhibit = self._exhibit(keys)
         ask, caption, after = (
-            self._caption(keys, name, display.focus) for name in ("ask", "caption", "after")
+            self._caption(keys, name, display.focus, exhibit)
+            for name in ("ask", "caption", "after")
         )
         asks, concludes = any(ask.values()), any(after.values())
         if asks and not (concludes or any(caption.values())):
@@ -96,6 +99,8 @@ class _Reader:
             for i in range(len(beats) - 1 if concludes else 1):
                 beats[i] = replace(beats[i], display=masked, withheld=kept)
         beats[0] = replace(beats[0], acts=(*changes, *beats[0].acts))
+        if exhibit is not None:
+            beats = fitted(beats, exhibit)
 
         self.beats += beats
         limits.check("screens", len(self.beats), limits.SCREENS)
@@ -210,7 +215,21 @@ class _Reader:
             limits.check("screens", len(self.beats) + steps, limits.SCREENS)
         return steps
 
-    def _caption(self, keys: SceneKeys, name: str, focus: int) -> dict[str, Caption]:
+    def _exhibit(self, keys: SceneKeys) -> Exhibit | None:
+        if keys.compare is None:
+            with at("gaps"):
+                return None if keys.gaps is None else Gaps.of(keys.gaps)
+        if keys.gaps is not None:
+            raise InputError("Give compare or gaps, not both.")
+        with at("compare"):
+            seeds = Seeds.of(keys.compare, self.room.now.setup)
+            self._steps += seeds.steps
+            limits.check("steps", self._steps, limits.LESSON_STEPS)
+        return seeds
+
+    def _caption(
+        self, keys: SceneKeys, name: str, focus: int, exhibit: Exhibit | None
+    ) -> dict[str, Caption]:
         with at(name):
-            texts = versions(getattr(keys, name)).items()
-            return {lang: parse_caption(text, self.room.now.setup, focus) for lang, text in texts}
+            setup, texts = self.room.now.setup, versions(getattr(keys, name)).items()
+            return {lang: parse_caption(text, setup, focus, exhibit) for lang, text in texts}

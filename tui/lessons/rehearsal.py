@@ -10,10 +10,10 @@ from core.engine.entries import Entry
 from core.engine.moment import Moment
 from core.engine.pace import PATIENCE, SLICE
 from core.toml_files import at
-from tui.draw.canvas import Span
 from tui.frame import Frame
-from tui.lessons.captions import filled
+from tui.lessons.captions import Filled, filled
 from tui.lessons.script import Beat, Lesson, Step, Stretch
+from tui.lessons.words import LANGUAGES
 from tui.worker import Compiling
 
 WORTH_COMPILING = 1.0  # seconds of interpreting still to come
@@ -25,7 +25,7 @@ class Stop(NamedTuple):
     beat: Beat
     log: tuple[Entry, ...]
     moment: Moment
-    caption: list[Span]
+    caption: Filled
 
 
 class Progress(NamedTuple):
@@ -54,7 +54,7 @@ def perform(lesson: Lesson, language: str) -> Iterator[Stop | Progress]:
                 else:
                     room.do(act)
             moment = room.now.copy()
-            caption = filled(beat.caption[language], Frame(moment))
+            caption = filled(beat.caption[language], Frame(moment), LANGUAGES[language])
         yield Stop(beat, tuple(room.log), moment, caption)
 
 

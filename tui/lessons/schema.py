@@ -24,6 +24,31 @@ class Translations(Struct):
 Text = str | Translations
 
 
+class CompareKeys(Struct):
+    metric: str = "rms_error"
+    seeds: Count | None = None
+    steps: Count | None = None
+    episodes: Count | None = None
+    checkpoints: Count | None = None
+    tolerance: Count | None = None
+    delta: Count | None = None
+    weights: str | None = None
+    scale: str | None = None
+
+
+class GapKeys(Struct):
+    times: Count | None = None
+    start: Count | None = None
+    decay: Count | None = None
+    floor: Count | None = None
+    noise: Count | None = None
+    seed: int | None = None
+    tolerance: Count | None = None
+    delta: Count | None = None
+    window: Count | None = None
+    top: Count | None = None
+
+
 class SceneKeys(Struct):
     title: Text = ""
     ask: Text = ""
@@ -60,6 +85,8 @@ class SceneKeys(Struct):
     point: str | None = None
     select: Name | None = None
     focus: Name | None = None
+    compare: CompareKeys | None = None
+    gaps: GapKeys | None = None
 
 
 class LessonFile(Struct):

@@ -9,6 +9,7 @@ from core.engine.loop import NEVER
 from core.engine.setup import Change
 from tui.frame import Display
 from tui.lessons.captions import Caption
+from tui.lessons.exhibits import Exhibit
 
 Translated = Mapping[str, str]  # by language
 
@@ -39,6 +40,7 @@ class Beat:
     display: Display
     asks: bool = False
     withheld: frozenset[str] = frozenset()  # what is hidden because it would give an answer away
+    exhibit: Exhibit | None = None  # shown in place of the run
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What a scene shows, and what a question must keep back."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from core import InputError
 from core.engine.moment import Moment
@@ -9,9 +10,11 @@ from core.options import plain
 from core.toml_files import at
 from tui.frame import PANELS, SECRETS, Display, Frame
 from tui.layout import VIEWS, views
-from tui.lessons.captions import Caption, Slot, learner_index
-from tui.lessons.quantities import QUANTITIES
+from tui.lessons.captions import Caption, Finding, Known, Slot, learner_index
+from tui.lessons.exhibits import Exhibit, Seeds
+from tui.lessons.quantities import QUANTITIES, TIMES
 from tui.lessons.schema import SceneKeys, listed
+from tui.lessons.script import Beat
 from tui.pictures import picture_of
 
 
@@ -73,3 +76,17 @@ def withheld(question: Caption, answer: Caption, moment: Moment, plays: bool) ->
         if bare and not picture_of(moment.setup.world).layers:
             hidden.remove("picture")
     return frozenset(hidden)
+
+
+def fitted(beats: list[Beat], exhibit: Exhibit) -> list[Beat]:
+    """A scene's beats with its exhibit, which measures or marks what their captions name."""
+    pieces = [[piece for text in beat.caption.values() for piece in text] for beat in beats]
+    if isinstance(exhibit, Seeds):
+        needed = [x.metric for own in pieces for x in own if isinstance(x, Finding)]
+        seeds = replace(exhibit, needed=needed)
+        return [replace(beat, exhibit=seeds) for beat in beats]
+    named = [{x.name for x in own if isinstance(x, Known)} for own in pieces]
+    return [
+        replace(beat, exhibit=replace(exhibit, marked=[name for name in TIMES if name in own]))
+        for beat, own in zip(beats, named, strict=True)
+    ]

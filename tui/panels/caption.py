@@ -1,5 +1,6 @@
 """A lesson's caption, under a rule that says where in the lesson it stands."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -9,6 +10,10 @@ from tui.draw.stack import Block
 ROWS = 3  # kept for the text even when it is shorter, so that the panels hold still
 WIDEST = 110  # longer lines are hard to read
 MOST_DOTS = 12
+
+_AROUND_A_SIGN = re.compile(
+    r"(?<= [-=+*×/−←≈]) | (?=[-=+*×/−←≈] )|(?<= <-) | (?=<- )|(?<=γ) (?=[VQ])"
+)
 
 
 def caption_block(
@@ -51,8 +56,9 @@ def _wrapped(canvas: Canvas, text: Sequence[Span], width: int) -> list[list[Span
     spelt = [(canvas.spell(piece), style) for piece, style in text]
     styles = (style for piece, style in spelt for char in piece if not char.isspace())
     lines = []
-    for line in canvas.wrap("".join(piece for piece, _ in spelt), width):
-        styled = [(char, "" if char.isspace() else next(styles)) for char in line]
+    whole = "".join(piece for piece, _ in spelt)
+    for line in canvas.wrap(_AROUND_A_SIGN.sub("\u00a0", whole), width):  # formulas stay whole
+        styled = [(" ", "") if char.isspace() else (char, next(styles)) for char in line]
         runs = groupby(styled, key=lambda pair: pair[1])
         lines.append([("".join(char for char, _ in run), style) for style, run in runs])
     return lines

@@ -9,9 +9,13 @@ from tui.draw.stack import Block
 from tui.keys import key
 from tui.layout import draw_screen
 from tui.lessons.catalogue import Listed
+from tui.lessons.exhibits import Seeds
 from tui.lessons.player import Player
 from tui.panels.bars import Hint
 from tui.panels.caption import bar, caption_block, dots
+from tui.panels.findings import draw_findings
+from tui.panels.gaps import draw_gaps
+from tui.screens.compare import CompareScreen
 from tui.screens.lesson_menu import Menu
 from tui.screens.watch import WatchScreen
 
@@ -35,7 +39,15 @@ class LessonScreen(WatchScreen):
         self.HELP_TEXT = player.words.about_keys
 
     def draw(self, canvas: Canvas) -> None:
-        draw_screen(canvas, self.player.frame(), self.hints(), caption=self._caption(canvas))
+        player, hints, caption = self.player, self.hints(), self._caption(canvas)
+        exhibit, display = player.exhibit, self.controller.display
+        if isinstance(exhibit, Seeds):
+            comparing, secret = player.comparisons[exhibit], "parameters" in display.hidden
+            draw_findings(canvas, comparing, hints, display.message, secret, caption)
+        elif exhibit is not None:
+            draw_gaps(canvas, exhibit, hints, display.message, caption)
+        else:
+            draw_screen(canvas, player.frame(), hints, caption=caption)
 
     def _caption(self, canvas: Canvas) -> Block:
         player, words = self.player, self.player.words
@@ -55,10 +67,8 @@ class LessonScreen(WatchScreen):
 
     def _text(self) -> list[Span] | None:
         player = self.player
-        if player.moved or (player.waiting and player.off_script):
-            return None
-        if player.stop is not None and not player.waiting:
-            return player.stop.caption
+        if player.off_script or not player.waiting:
+            return player.caption
         progress = player.rehearsal.progress()
         doing = (
             player.words.compiling if progress and progress.compiling else player.words.preparing
@@ -85,6 +95,11 @@ class LessonScreen(WatchScreen):
             Hint("space", words.pause if running else words.play, "toggle_play", 3),
             Hint("n", words.step, "step", 4),
             *([Hint("Backspace", words.undo, "back", 4)] if player.moved else []),
+            *(
+                [Hint("c", words.explore, "compare", 2)]
+                if isinstance(player.exhibit, Seeds)
+                else []
+            ),
             Hint("x", words.export, "export", 5),
             Hint("?", words.help, "help", 1),
             Hint("q", words.quit, "app.quit", 1),
@@ -98,7 +113,7 @@ class LessonScreen(WatchScreen):
         return self.player.tick()
 
     def on_unmount(self) -> None:
-        self.player.rehearsal.stop()
+        self.player.close()
 
     def action_turn(self, direction: int) -> None:
         self.player.turn(direction)
@@ -123,6 +138,14 @@ class LessonScreen(WatchScreen):
 
     def action_cancel(self) -> None:
         self.player.leave_mode()
+
+    async def action_compare(self) -> None:
+        """A scene's comparison opens as it is, with every metric and the keys to change it."""
+        if isinstance(seeds := self.player.exhibit, Seeds):
+            secret = "parameters" in self.controller.display.hidden
+            await self.app.push_screen(CompareScreen(seeds.comparing(every_metric=True), secret))
+        else:
+            await super().action_compare()
 
     async def action_jump(self) -> None:
         player, language = self.player, self.player.language
