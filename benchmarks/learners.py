@@ -1,12 +1,14 @@
-"""Every learner's speed: on built-in worlds, and on any other. Times are this thread's CPU time."""
+"""Every learner's speed. Times are this thread's CPU time."""
 
+import tempfile
 from time import thread_time
 
 import core
+from benchmarks.maps import write_map
+from benchmarks.rows import Row
 from core.learners import LEARNERS
 
 WORLDS = ("corridor", "cliff", "frozen-lake")
-SAMPLING = [name for name, learner in LEARNERS.items() if learner.family != "dp"]
 ONE_STEP = ("td", "sarsa", "expected-sarsa", "double-q", "actor-critic", "simulator-q")
 
 
@@ -27,20 +29,15 @@ def rate(world: core.World, learner: str, seconds: float = 0.1) -> float:
     return best
 
 
-def rates(world: core.World, learners: list[str] = SAMPLING) -> dict[str, float]:
-    return {name: rate(world, name) for name in learners}
-
-
-def beside_q_learning(measured: dict[str, float]) -> dict[str, float]:
-    """How many times as long as Q-learning each one-step learner takes. The aim is at most 2."""
-    return {name: measured["q-learning"] / measured[name] for name in ONE_STEP}
-
-
-def longest_pause(world: core.World, learner: str, steps: int) -> float:
-    """The most seconds for which a fast-forward leaves keys and Ctrl+C waiting."""
-    run = core.Run(world, learner)
-    run.compile()
-    longest, last = 0.0, thread_time()
-    for _ in run.advancing(steps=steps):
-        longest, last = max(longest, thread_time() - last), thread_time()
-    return longest
+def rows():
+    """Beside Q-learning in the same world, for the world in which that ratio is the worst."""
+    worlds = {name: core.load_world(name) for name in WORLDS}
+    with tempfile.TemporaryDirectory() as folder:
+        large = core.load_world(write_map(folder, 100 * 100))
+    for group, target in ((worlds, 0.5), ({"100×100 map": large}, None)):
+        standard = {name: rate(world, "q-learning") / 1e6 for name, world in group.items()}
+        for learner in (name for name in LEARNERS if name != "q-learning"):
+            own = {name: rate(world, learner) / 1e6 for name, world in group.items()}
+            worst = min(group, key=lambda name: own[name] / standard[name])
+            aim = target if learner in ONE_STEP else None
+            yield Row(f"{learner}, {worst}", own[worst], "q-learning", standard[worst], "M/s", aim)

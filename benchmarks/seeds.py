@@ -8,7 +8,7 @@ import numpy as np
 import core
 from benchmarks import peer_numpy
 from benchmarks.dense import dense
-from benchmarks.solver import timed
+from benchmarks.rows import Row, quickest
 from core.dp import reachable
 from core.engine.yardstick import rms
 
@@ -25,12 +25,6 @@ FIGURES = {  # world, learners, seeds, episodes
     "SARSA and Q-learning, cliff": ("cliff", ["sarsa:alpha=0.5", "q-learning:alpha=0.5"], 200, 500),
 }  # fmt: skip
 WITHOUT_GAPS = ["rms_error", "max_error", "q_error", "return", "regret"]
-
-
-def quickest(function, *args, **options):
-    """The best of three timings, after a call that compiles; and the result."""
-    result = function(*args, **options)
-    return min(timed(function, *args, **options)[0] for _ in range(3)), result
 
 
 def beside_peers(name: str, seeds: int = 1000, steps: int = 10_000) -> dict[str, float]:
@@ -73,7 +67,15 @@ def textbook_figure(name: str) -> dict[str, float]:
     }
 
 
-if __name__ == "__main__":
-    for names, measure in ((WORK, beside_peers), (FIGURES, textbook_figure)):
-        for name in names:
-            print(f"{name}:", ", ".join(f"{k} {s:.3f} s" for k, s in measure(name).items()))
+def rows():
+    for name in WORK:
+        seconds = beside_peers(name)
+        peer = min(("JAX vmap", "NumPy"), key=seconds.get)
+        ours, lean, theirs = (10 / seconds[k] for k in ("valuelab", "valuelab without gaps", peer))
+        yield Row(f"1,000 seeds: {name}", ours, peer, theirs, "M steps/s", 3)
+        yield Row("The same without the gaps", lean, peer, theirs, "M steps/s", None)
+    for name in FIGURES:
+        seconds = textbook_figure(name)
+        yield Row(f"{name}, without gaps", seconds["without gaps"], "limit", 1)
+        yield Row(f"{name}, with gaps", seconds["with gaps"], "limit", 3)
+        yield Row("The whole command", seconds["whole command"], "limit", 3, target=None)

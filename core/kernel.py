@@ -25,3 +25,9 @@ def kernel(function: Function) -> Function:
 def pairs(first_pair: Indices, s: int) -> range:
     """The actions of state s. Adding 0 makes them signed: Numba would mix the kinds into floats."""
     return range(first_pair[s] + 0, first_pair[s + 1] + 0)
+
+
+@kernel
+def unsigned(i: int) -> int:
+    """The same index. Compiled code can now tell that it is not negative, and skips that test."""
+    return i & 0xFFFFFFFF

@@ -59,6 +59,14 @@ class MDP:
     def n_pairs(self) -> int:
         return len(self.pair_action)
 
+    def same_shape(self, other: "MDP") -> bool:
+        """Whether estimates made in one have a meaning in the other."""
+        return (
+            (self.states, self.actions) == (other.states, other.actions)
+            and np.array_equal(self.first_pair, other.first_pair)
+            and np.array_equal(self.pair_action, other.pair_action)
+        )
+
     @cached_property
     def n_actions(self) -> Ints:
         """How many actions each state offers."""

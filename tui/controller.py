@@ -9,7 +9,6 @@ from typing import Any
 from core import Classroom, InputError, Setup, World
 from core.engine.classroom import Job
 from core.engine.moment import Moment
-from core.engine.run import same_shape
 from core.experience import parse_paths
 from core.options import Option, notch
 from core.text import setting
@@ -180,7 +179,7 @@ class Controller:
             before = self.world
             yield
             self._gliding = False
-            if self.world is not before and not same_shape(before, self.world):
+            if self.world is not before and not before.mdp.same_shape(self.world.mdp):
                 self.show(view=None, selected=None, mode="watch", action=0)
 
     def change(self, **parts: Any) -> None:

@@ -138,7 +138,7 @@ class Seen:
 
     @cached_property
     def point(self) -> Point:
-        return measure(self.run)
+        return measure(self.run, self.curve.watched)
 
     @property
     def points(self) -> tuple[Point, ...]:

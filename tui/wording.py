@@ -40,5 +40,5 @@ def rate_in_words(rate: "Rate | None") -> str:
     if rate.exponent is not None:
         return f"sublinear: N ~ 1/ε^{rate.exponent:.1f}"
     if rate.tenfold is not None:
-        return f"linear: 1/10 every {rate.tenfold:,.0f}"
+        return f"linear: 1/10 every {rate.tenfold:,.0f} samples"
     return "none: it has stalled"

@@ -11,7 +11,7 @@ from core.engine.yardstick import rms
 from core.mdp import MDP
 
 POINTS = 256  # at this many, every second one is dropped
-WATCHED = 8  # a world with no more states than this has them all charted
+WATCHED = 8  # a world with no more states than this has them all charted; a larger one, a start
 
 
 class Point(NamedTuple):
@@ -21,25 +21,20 @@ class Point(NamedTuple):
     exact: tuple[float, ...]
 
 
-def watched(mdp: MDP) -> list[int]:
-    """The states whose estimates are kept: all of a small world, else its likeliest start."""
-    live = np.flatnonzero(~mdp.terminal)
-    return live.tolist() if len(live) <= WATCHED else [int(mdp.start.argmax())]
-
-
-def measure(run: Run) -> Point:
+def measure(run: Run, watched: tuple[int, ...]) -> Point:
     V, exact = run.V, run.yardstick.exact(run.estimates)
     if V is None or exact is None:
         return Point(run.steps, math.nan, (), ())
-    states = watched(run.world.mdp)
     error = float(rms((V - exact.V)[run.yardstick.scored]))
-    return Point(run.steps, error, tuple(V[states].tolist()), tuple(exact.V[states].tolist()))
+    own, true = (tuple(values.take(watched).tolist()) for values in (V, exact.V))
+    return Point(run.steps, error, own, true)
 
 
 @dataclass(frozen=True)
 class Curve:
     """Points fall at multiples of `stride` however the run got there, so a replay redraws it."""
 
+    watched: tuple[int, ...]  # the states whose estimates are kept
     stride: int
     points: tuple[Point, ...] = ()
     changes: tuple[int, ...] = ()  # the steps at which the user changed something
@@ -47,8 +42,13 @@ class Curve:
 
     @staticmethod
     def empty(mdp: MDP) -> "Curve":
+        live, likeliest = (
+            np.flatnonzero(~mdp.terminal),
+            np.flatnonzero(mdp.start == mdp.start.max()),
+        )
+        watched = live if len(live) <= WATCHED else likeliest[[len(likeliest) // 2]]
         # Measuring reads every pair, and must stay cheap beside the steps between two points.
-        return Curve(stride=1 << (mdp.n_pairs // 512).bit_length())
+        return Curve(tuple(watched.tolist()), stride=1 << (mdp.n_pairs // 512).bit_length())
 
     @property
     def next_point(self) -> int:
@@ -60,7 +60,7 @@ class Curve:
             points, stride = points[::2], 2 * stride
         if point.error < (lows[-1].error if lows else math.inf):
             lows = (*lows, point)
-        return Curve(stride, points, self.changes, lows)
+        return Curve(self.watched, stride, points, self.changes, lows)
 
     def marked(self, steps: int) -> "Curve":
         changes = (*(at for at in self.changes[-POINTS:] if at != steps), steps)

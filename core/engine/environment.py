@@ -6,7 +6,7 @@ import numpy as np
 
 from core import limits
 from core.arrays import Floats, frozen, indices
-from core.dice import accumulate
+from core.dice import Odds
 from core.dp import reachable, solve
 from core.engine.loop import Environment
 from core.experience import Experience
@@ -37,12 +37,11 @@ def environment(mdp: MDP, cutoff: int, regret: bool) -> Environment:
     return Environment(
         first_pair=indices(mdp.first_pair),
         pair_state=indices(mdp.pair_state),
-        first_outcome=indices(mdp.first_outcome),
-        cumulative=accumulate(mdp.probability, mdp.first_outcome),
+        outcomes=Odds.of(mdp.probability, mdp.first_outcome),
         next_state=indices(mdp.next_state),
         reward=frozen(mdp.reward),
         starts=indices(starts),
-        start_cumulative=accumulate(mdp.start[starts], np.array([0, len(starts)])),
+        start_odds=Odds.of(mdp.start[starts], np.array([0, len(starts)])),
         loss=frozen(_loss(mdp) if regret else np.zeros(mdp.n_pairs)),
         gamma=mdp.gamma,
         cutoff=cutoff,

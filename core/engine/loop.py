@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from core.arrays import Floats, Indices, Ints
 from core.cursor import QUERY, RUNNING, TERMINATED, TOLD, TRUNCATED, Cursor
-from core.dice import draw, uniform
+from core.dice import Odds, draw, scramble
 from core.experience import Experience
-from core.kernel import kernel
+from core.kernel import kernel, unsigned
 from core.learners.base import Learner
 
 NEVER = 2**62  # a limit that is never reached
@@ -22,12 +22,11 @@ class Environment(NamedTuple):
 
     first_pair: Indices
     pair_state: Indices
-    first_outcome: Indices
-    cumulative: Floats
+    outcomes: Odds  # a row for each pair
     next_state: Indices
     reward: Floats
     starts: Indices
-    start_cumulative: Floats
+    start_odds: Odds  # one row
     loss: Floats  # V*(s) − Q*(s, a), for the regret
     gamma: float
     cutoff: int
@@ -53,17 +52,19 @@ Loop = Callable[[Environment, Any, Cursor, Tally, int, int, int], None]
 def draw_start(env: Environment, c: Cursor) -> None:
     if c.tape < len(env.tape.pair):
         c.state = env.pair_state[env.tape.pair[c.tape]]
-        return
-    u, low, high = uniform(c), 0, len(env.starts) - 1
-    while low < high:  # by bisection, since a large world may start anywhere
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if env.start_cumulative[middle] <= u else (low, middle)
-    c.state = env.starts[low]
+    else:
+        c.state = env.starts[draw(c, env.start_odds, 0)]
+
+
+@kernel
+def in_ring(tally: Tally, c: Cursor) -> int:
+    """The place of the latest step."""
+    return unsigned(c.steps & (len(tally.pair) - 1))
 
 
 @kernel
 def end_episode(env: Environment, c: Cursor, tally: Tally) -> None:
-    tally.ended[c.steps & (len(tally.pair) - 1)] = c.steps
+    tally.ended[in_ring(tally, c)] = c.steps
     c.episodes += 1
     c.truncated += c.end == TRUNCATED
     c.returns += c.G
@@ -72,10 +73,16 @@ def end_episode(env: Environment, c: Cursor, tally: Tally) -> None:
 
 @kernel
 def write_down(tally: Tally, c: Cursor, a: int, r: float, s2: int) -> None:
-    i = c.steps & (len(tally.pair) - 1)
+    i = in_ring(tally, c)
     tally.pair[i], tally.reward[i], tally.next_state[i] = a, r, s2
     tally.visits[a] += 1
     c.t += 1
+
+
+def first_cursor(env: Environment, seed: int) -> Cursor:
+    c = Cursor(dice=scramble(seed))
+    draw_start(env, c)
+    return c
 
 
 def build_loop(learner: Learner) -> Loop:
@@ -98,8 +105,9 @@ def build_loop(learner: Learner) -> Loop:
             c.tape, c.told, c.choice = row + 1, c.told + 1, TOLD
         else:
             a = choose(m, c, s)
-            outcome = draw(c, env.cumulative, env.first_outcome[a])
+            outcome = draw(c, env.outcomes, a)
             r, s2, cut = env.reward[outcome], env.next_state[outcome], c.t + 1 >= env.cutoff
+        a, s2 = unsigned(a), unsigned(s2)
         write_down(tally, c, a, r, s2)
         c.G += c.discount * r
         c.regret += c.discount * env.loss[a] if c.discount > 0 else 0.0  # 0 × ∞ is 0
@@ -113,8 +121,8 @@ def build_loop(learner: Learner) -> Loop:
 
     @kernel
     def query(env: Environment, m: Any, c: Cursor, tally: Tally) -> None:
-        a = choose(m, c, 0)
-        outcome = draw(c, env.cumulative, env.first_outcome[a])
+        a = unsigned(choose(m, c, 0))
+        outcome = draw(c, env.outcomes, a)
         r, s2 = env.reward[outcome], env.next_state[outcome]
         c.t, c.choice = 0, QUERY
         write_down(tally, c, a, r, s2)

@@ -101,7 +101,7 @@ class Moment:
             if run.steps == self.curves[i].next_point:
                 if run.pending:
                     run.seek(run.steps)
-                self.curves[i] = self.curves[i].extended(measure(run))
+                self.curves[i] = self.curves[i].extended(measure(run, self.curves[i].watched))
             run.seek(min(steps, self.curves[i].next_point), episodes, 0)
 
     def _change(self, change: Change) -> None:
@@ -121,7 +121,7 @@ class Moment:
         a = mdp.pair_index(int(lead.cursor.state), action)
         # Dice of its own, so that every run is told one outcome and keeps its generator as it is.
         dice = Cursor(scramble(scramble(self.setup.seed + 1) ^ lead.steps))
-        o = draw(dice, lead.env.cumulative, int(mdp.first_outcome[a]))
+        o = draw(dice, lead.env.outcomes, a)
         move = Experience(np.array([a]), mdp.reward[[o]], mdp.next_state[[o]], np.array([False]))
         for i, run in enumerate(self.runs):
             if run.learner.walks:

@@ -10,11 +10,10 @@ import numpy as np
 
 from core import limits
 from core.arrays import Floats, frozen
-from core.cursor import CONVERGED, NEEDS_ROOM, RUNNING, TRUNCATED, Cursor
-from core.dice import scramble
+from core.cursor import CONVERGED, NEEDS_ROOM, RUNNING, TRUNCATED
 from core.engine import compiler
 from core.engine.environment import CUTOFF, NO_TAPE, default_cutoff, environment
-from core.engine.loop import NEVER, Tally, draw_start, end_episode
+from core.engine.loop import NEVER, Tally, draw_start, end_episode, first_cursor
 from core.engine.memory import carry_over, duplicate, grow, pack, unpack
 from core.engine.pace import PATIENCE, Pace
 from core.engine.report import Report, named, report
@@ -32,8 +31,7 @@ SEED = Option("seed", 0, "the seed of the random generator", 0, 2**53, "integer"
 STEPS = Option("steps", 0, "samples", 0, limits.STEPS, "integer")
 EPISODES = Option("episodes", 0, "episodes", 0, limits.STEPS, "integer")
 
-
-TRAIL = 64
+TRAIL = 64  # moves that a run remembers, unless it is asked for more
 
 
 def budget(steps: object, episodes: object) -> dict[str, int]:
@@ -64,16 +62,16 @@ class Run:
         trail: int = TRAIL,
         **options: Any,
     ) -> None:
-        self._policy = world.blueprint.demo.policy if policy is None else policy
+        spec, usual = Spec.parse(learner), world.blueprint.demo.policy
+        self._policy = spec.learner.default_policy(usual) if policy is None else policy
         self._cutoff = None if cutoff is None else int(CUTOFF.parse(cutoff))
         self._regret, self._pace = regret, Pace()
-        self.memory = self._configure(world, Spec.parse(learner), options)
-        self.cursor = Cursor(dice=scramble(int(SEED.parse(seed))))
+        self.memory = self._configure(world, spec, options)
+        self.cursor = first_cursor(self.env, int(SEED.parse(seed)))
         ring = 1 << (trail - 1).bit_length()
         self.longest_slice = NEVER if trail == TRAIL else ring
         rings = (np.zeros(ring, kind) for kind in (np.uint32, float, np.uint32, int))
         self.tally = Tally(np.zeros(world.mdp.n_pairs, int), *rings)
-        draw_start(self.env, self.cursor)
 
         self.samples = paths is None and experience is None
         if paths is not None:
@@ -188,14 +186,9 @@ class Run:
                 compiler.interpreted(self.learner)(*arguments, steps, episodes, updates)
             else:
                 packed, records = pack(arguments[1:3])
+                stop = compiler.one_stop(steps, episodes, updates)
                 try:
-                    fast(
-                        self.env,
-                        *packed,
-                        self.tally,
-                        compiler.one_stop(steps, episodes, updates),
-                        0,
-                    )
+                    fast(self.env, *packed, self.tally, stop, 0)
                 finally:  # Ctrl+C arrives just here, and must not part the cursor from the tables
                     unpack(records)
             if c.halt != NEEDS_ROOM:
@@ -278,7 +271,7 @@ class Run:
         models start over, so that the learner can follow.
         """
         old, world = self.world, world or self.world
-        if not same_shape(old, world):
+        if not old.mdp.same_shape(world.mdp):
             raise InputError("That world has other states or actions. Start a new run in it.")
         if fixed := sorted(options.keys() - {"alpha", "epsilon"}):
             raise InputError(f"{fixed[0]} cannot change during a run. Start a new run.")
@@ -319,7 +312,7 @@ class Run:
         stands and `continues` is set, they begin a new episode."""
         if not self.learner.walks:
             raise InputError(f"{self.learner.name} does not learn from given episodes.")
-        check_fit(self.world, experience)
+        experience.check_fit(self.world)
         c = self.cursor
         left = self.env.tape if not continues else NO_TAPE
         columns = zip((column[c.tape :] for column in left), experience, strict=True)
@@ -329,26 +322,3 @@ class Run:
             self.interrupt()
         self.env, c.tape = self.env._replace(tape=tape), 0
         draw_start(self.env, c)
-
-
-def same_shape(one: World, other: World) -> bool:
-    """Whether estimates made in one world have a meaning in the other."""
-    a, b = one.mdp, other.mdp
-    named_alike = a.states == b.states and a.actions == b.actions
-    return named_alike and all(
-        map(np.array_equal, (a.first_pair, a.pair_action), (b.first_pair, b.pair_action))
-    )
-
-
-def check_fit(world: World, experience: Experience) -> None:
-    """Compiled code checks no indices, so experience made for another world stops here."""
-    mdp, (pair, reward, next_state, last) = world.mdp, experience
-    if not len(pair):
-        raise InputError("There are no moves to learn from.")
-    if not (
-        len(pair) == len(reward) == len(next_state) == len(last)
-        and 0 <= pair.min() <= pair.max() < mdp.n_pairs
-        and 0 <= next_state.min() <= next_state.max() < mdp.n_states
-        and (last[:-1] | (next_state[:-1] == mdp.pair_state[pair[1:]])).all()
-    ):
-        raise InputError(f"This experience does not fit the world {world.name}.")

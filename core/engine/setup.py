@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from core import limits
-from core.engine.run import SEED, Run, same_shape
+from core.engine.run import SEED, Run
 from core.errors import InputError
 from core.experience import Experience
 from core.learners import Spec, check_shared
@@ -49,7 +49,7 @@ class Setup:
         """The world's demo fills in what is left out. Options are alpha, epsilon and initial."""
         demo, shared = world.blueprint.demo, check_shared(options)
         specs = _parse(learners) if learners else [s.without(shared) for s in _parse(demo.learners)]
-        policy = demo.policy if policy is None else policy
+        policy = _default_policy(world, specs) if policy is None else policy
         return Setup(world, tuple(specs), policy, shared, int(SEED.parse(seed)), cutoff, experience)
 
     def run(self, spec: Spec, **extras: Any) -> Run:
@@ -81,7 +81,7 @@ class Setup:
         new = self if change.world is None else Setup.of(change.world, seed=self.seed)
         if change.settings:
             world = new.world.changed(**change.settings)
-            fits = same_shape(new.world, world)
+            fits = new.world.mdp.same_shape(world.mdp)
             new = replace(new, world=world, experience=new.experience if fits else None)
         if change.options:
             shared = check_shared(change.options)
@@ -90,6 +90,8 @@ class Setup:
         if change.learners is not None:
             learners = tuple(_parse(change.learners))
             walks = any(spec.learner.walks for spec in learners)
+            if new.policy == _default_policy(new.world, new.learners):
+                new = replace(new, policy=_default_policy(new.world, learners))
             new = replace(new, learners=learners, experience=new.experience if walks else None)
         if change.policy is not None:
             new = replace(new, policy=change.policy)
@@ -101,7 +103,14 @@ class Setup:
         """Whether the runs can go on through this change, or must start again."""
         anew = change.world, change.learners, change.policy, change.seed
         unchanged = all(part is None for part in anew) and "initial" not in change.options
-        return unchanged and same_shape(self.world, new.world)
+        return unchanged and self.world.mdp.same_shape(new.world.mdp)
+
+
+def _default_policy(world: World, learners: Sequence[Spec]) -> str:
+    policy = world.blueprint.demo.policy
+    for spec in learners:
+        policy = spec.learner.default_policy(policy)
+    return policy
 
 
 def _parse(learners: Sequence[str | Spec]) -> list[Spec]:

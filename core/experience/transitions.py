@@ -8,6 +8,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints, frozen
 from core.errors import InputError, listing
 from core.mdp import MDP
+from core.worlds.world import World
 
 COLUMNS = ("episode", "state", "action", "reward", "next_state")
 
@@ -19,6 +20,19 @@ class Experience(NamedTuple):
     reward: Floats
     next_state: Ints
     last: Bools  # true where an episode ends, in a terminal state or short of one
+
+    def check_fit(self, world: World) -> None:
+        """Compiled code checks no indices, so experience made for another world stops here."""
+        mdp, (pair, reward, next_state, last) = world.mdp, self
+        if not len(pair):
+            raise InputError("There are no moves to learn from.")
+        if not (
+            len(pair) == len(reward) == len(next_state) == len(last)
+            and 0 <= pair.min() <= pair.max() < mdp.n_pairs
+            and 0 <= next_state.min() <= next_state.max() < mdp.n_states
+            and (last[:-1] | (next_state[:-1] == mdp.pair_state[pair[1:]])).all()
+        ):
+            raise InputError(f"This experience does not fit the world {world.name}.")
 
 
 def from_outcomes(mdp: MDP, outcomes: Sequence[int], ends: Sequence[int]) -> Experience:

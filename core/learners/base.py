@@ -111,6 +111,10 @@ class Learner:
     # inspect(m, mdp, s) lists what else it holds about a state. Nor is this compiled.
     inspect: Callable[[Any, MDP, int], tuple[Detail, ...]] = no_details
 
+    def default_policy(self, usual: str) -> str:
+        """`usual` is the world's. One that improves its policy must not begin with the best."""
+        return "random" if self.follows_policy and self.target == "optimal" else usual
+
     @property
     def walks(self) -> bool:
         """Whether it learns from an agent's episodes."""

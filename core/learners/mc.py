@@ -10,6 +10,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.cursor import Cursor
+from core.dice import Odds
 from core.events import Update, Wait
 from core.kernel import kernel
 from core.learners.base import INITIAL, Context, Learner, Task
@@ -22,7 +23,7 @@ from core.learners.episode import (
     spell_return,
     waiting,
 )
-from core.learners.following import GivenPolicy, follow_policy, given_policy
+from core.learners.following import follow_policy, given_policy
 from core.learners.step_size import ALPHA, RUNNING_MEAN, StepSize, describe, learn, step_size
 from core.text import short, term
 
@@ -39,7 +40,7 @@ class MonteCarlo(NamedTuple):
     gamma: float
     first_only: bool
     step: StepSize
-    policy: GivenPolicy
+    policy: Odds
     episode: Episode
     seen: Ints
     board: Board

@@ -10,11 +10,12 @@ import numpy as np
 
 from core.arrays import Floats, Indices
 from core.cursor import RUNNING, Cursor
+from core.dice import Odds
 from core.events import Update, Wait
 from core.kernel import kernel
 from core.learners.base import INITIAL, Context, Learner, Task
 from core.learners.episode import spell_sum
-from core.learners.following import GivenPolicy, follow_policy, given_policy
+from core.learners.following import follow_policy, given_policy
 from core.learners.step_size import ALPHA, StepSize, describe, learn, step_size
 from core.learners.td import AUTO
 from core.options import Option
@@ -28,7 +29,7 @@ class NStepTD(NamedTuple):
     gamma: float
     n: int
     step: StepSize
-    policy: GivenPolicy
+    policy: Odds
     # The latest moves, in rings: time t is kept at t & wrap
     state: Indices
     reward: Floats

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from core.arrays import Floats
 from core.cursor import Cursor
+from core.dice import Odds
 from core.events import Update
 from core.kernel import kernel
 from core.learners.base import INITIAL, Context, Learner, Task
-from core.learners.following import GivenPolicy, follow_policy, given_policy
+from core.learners.following import follow_policy, given_policy
 from core.learners.step_size import ALPHA, Schedule, StepSize, describe, learn, one_step, step_size
 
 # 10/(n + 9). With 1/n the early, wrong targets would keep their weight for too long.
@@ -21,7 +22,7 @@ class TD(NamedTuple):
     V: Floats
     gamma: float
     step: StepSize
-    policy: GivenPolicy
+    policy: Odds
 
 
 def create(task: Task) -> TD:

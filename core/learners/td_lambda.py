@@ -13,11 +13,12 @@ import numpy as np
 
 from core.arrays import Floats, Indices
 from core.cursor import Cursor
+from core.dice import Odds
 from core.events import Update
 from core.kernel import kernel
 from core.learners.base import INITIAL, Context, Detail, Learner, Task
 from core.learners.episode import NEGLIGIBLE
-from core.learners.following import GivenPolicy, follow_policy, given_policy
+from core.learners.following import follow_policy, given_policy
 from core.learners.step_size import ALPHA, StepSize, describe, next_alpha, one_step, step_size
 from core.learners.td import AUTO
 from core.mdp import MDP
@@ -47,7 +48,7 @@ class TDLambda(NamedTuple):
     replacing: bool
     step: StepSize
     alpha: Floats  # each state's step size, as of its latest visit
-    policy: GivenPolicy
+    policy: Odds
     traced: Indices  # its first `live.count` are the states with a trace; no other is touched
     live: Live
 

@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.cursor import CONVERGED, NEEDS_ROOM, Cursor
-from core.dice import scramble
 from core.engine import compiler
-from core.engine.loop import draw_start
+from core.engine.loop import first_cursor
 from core.engine.memory import grow, pack, record_type
 from core.engine.pace import Pace
 from core.engine.run import Run
@@ -43,9 +42,7 @@ class Player:
     def start(self, seed: int) -> None:
         """Become what `Run(..., seed=seed)` is before its first step."""
         self._block[:] = self._blank
-        cursor = Cursor(dice=scramble(seed))
-        draw_start(self._env, cursor)
-        self._cursors[0] = _read_cursor(cursor)
+        self._cursors[0] = _read_cursor(first_cursor(self._env, seed))
 
     def play(
         self, stops: Ints, cursors: NDArray[np.void], copies: tuple[Floats, Floats]

@@ -3,7 +3,6 @@
 import faulthandler
 import os
 import random
-from contextlib import nullcontext
 
 import pytest
 from textual import events
@@ -72,11 +71,9 @@ async def use_at_random(user, rng, count):
 
 
 @pytest.fixture(autouse=True)
-def _in_a_scratch_folder(tmp_path, monkeypatch, interpreted):
+def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tui.app.ValuelabApp.exit", lambda *_, **__: None)  # a click on "q quit"
-    with nullcontext() if "EVENTS" in os.environ else interpreted():  # compiling is slow for CI
-        yield
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from core.engine.curve import watched
 from core.text import fixed, short
 from tui.draw.canvas import Canvas
 from tui.draw.chart import Line, Mark, chart, sparkline
@@ -47,7 +46,7 @@ def draw_sparklines(canvas: Canvas, frame: Frame) -> None:
         series = [[point.values[which] for point in seen.points] for seen in learners]
         scale = Scale.covering(*series)
         labels = (
-            f"V({mdp.states[watched(mdp)[which]]}) itself",
+            f"V({mdp.states[learners[0].curve.watched[which]]}) itself",
             f"{short(scale.low, 0)} to {short(scale.high, 0)}",
         )
     else:
@@ -115,7 +114,7 @@ def draw_errors(canvas: Canvas, frame: Frame) -> None:
 def draw_estimates(canvas: Canvas, frame: Frame) -> None:
     """A small chart for each learner and state, with the exact value as a dotted line."""
     mdp = frame.world.mdp
-    states = watched(mdp)
+    states = frame.focus.curve.watched
     # One state leaves the width to the learners; several take it, and the learners are stacked.
     room = (canvas.width + 2) // 26 if len(states) == 1 else canvas.height // 6
     learners = _measured(frame.in_view(room))

@@ -196,3 +196,11 @@ def test_a_settled_method_takes_no_more_steps():
     assert room.runs[0].converged
     assert not room.step()
     assert room.log == log
+
+
+def test_a_curve_stays_with_its_state_when_the_start_changes():
+    room = Classroom(Setup.of(load_world("gambler"), ["td"]))
+    room.play(steps=5)
+    room.change(settings={"start": "25"})
+    room.play(steps=5)
+    assert [point.exact[0] for point in room.now.curves[0].points] == pytest.approx([0.4] * 10)

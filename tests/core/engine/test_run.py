@@ -8,7 +8,7 @@ import pytest
 
 from core import InputError, Move, Run, Update, load_world
 from core.cursor import Cursor
-from core.dice import accumulate, draw, scramble, uniform
+from core.dice import Odds, draw, scramble, uniform
 from core.engine import compiler
 from core.experience import parse_paths
 
@@ -26,12 +26,22 @@ def test_the_generator_is_splitmix64():
 
 
 def test_draws_follow_the_odds_and_skip_what_cannot_happen():
-    cumulative = accumulate(np.array([1, 0, 0.7, 0, 0.2, 0.1, 0]), np.array([0, 1, 1, 7]))
+    odds = Odds.of(np.array([1, 0, 0.7, 0, 0.2, 0.1, 0]), np.array([0, 1, 1, 7]))
     c = Cursor(dice=1)
-    seen = Counter(draw(c, cumulative, 1) for _ in range(100_000))
+    seen = Counter(draw(c, odds, 2) for _ in range(100_000))
     assert {i: n / 100_000 for i, n in seen.items()} == pytest.approx(
         {2: 0.7, 4: 0.2, 5: 0.1}, abs=0.006
     )
+
+
+@pytest.mark.parametrize("rows", [1, 50, 300_000])  # from a fine guide to none
+def test_a_draw_is_the_inverse_of_the_running_totals(rows):
+    rng = np.random.default_rng(rows)
+    first = np.arange(rows + 1) * 5
+    table = rng.dirichlet([0.2] * 5, rows)
+    odds, c, twin = Odds.of(table.ravel(), first), Cursor(dice=7), Cursor(dice=7)
+    for row in rng.integers(rows, size=3000).tolist():
+        assert draw(c, odds, row) == first[row] + (table[row].cumsum() <= uniform(twin)).sum()
 
 
 def test_the_same_seed_gives_the_same_trace_with_episodes_that_differ():

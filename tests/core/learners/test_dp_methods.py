@@ -3,7 +3,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from core import MDP, Backup, Run, iterate, load_world, solve
+from core import MDP, Backup, Classroom, Run, Setup, iterate, load_world, solve
 from core.engine.iterate import METHODS
 from core.mdp import Row
 from core.worlds.layouts import Layout
@@ -102,3 +102,14 @@ def test_the_methods_agree_with_the_exact_solver_where_they_must(world, method, 
     assert done.converged
     assert not done.notes
     assert done.solution.values == pytest.approx(exact.values, rel=1e-9, abs=1e-9)
+
+
+@pytest.mark.parametrize("name", ["cliff", "gambler"])
+def test_policy_iteration_begins_with_a_policy_that_it_can_improve(name):
+    world = load_world(name)
+    assert Run(world, "policy-iteration").report().start_gap > 0
+    room = Classroom(Setup.of(world, ["td"]))
+    assert room.now.setup.policy == "optimal"
+    room.change(learners=["policy-iteration"])
+    assert room.now.setup.policy == "random"
+    assert Setup.of(world, ["policy-iteration"], policy="optimal").policy == "optimal"

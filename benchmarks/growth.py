@@ -1,0 +1,163 @@
+"""Each job at a usual size and at ten times that. Neither time nor memory should grow faster.
+
+A job prepares its input, in a scratch folder, and returns the work to be measured.
+"""
+
+import contextlib
+import io
+import tempfile
+import tracemalloc
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import core
+from benchmarks.maps import write_map
+from benchmarks.rows import Row, timed
+from core.experience import read_experience, write_experience
+from tui.cli import main
+from tui.controller import Controller
+from tui.draw.canvas import Canvas
+from tui.exports.run_files import write_run_files
+from tui.frame import Frame
+from tui.layout import draw_screen
+from tui.lessons.reading import read_lesson
+from tui.lessons.rehearsal import perform
+
+SLACK = 0.5  # caches and sorting make a large job somewhat dearer for each item
+
+
+def on_map(states, **kind):
+    return core.load_world(write_map(".", states, **kind))
+
+
+def load_map(states):
+    return partial(core.load_world, write_map(".", states))
+
+
+def load_table(rows):
+    row = '{{ from = "s{}", action = "{}", to = "s{}", reward = 1 }},'
+    lines = (row.format(i // 2, "ab"[i % 2], 7 * i % (rows // 2)) for i in range(rows))
+    Path("table.toml").write_text("gamma = 0.9\ntransitions = [\n" + "\n".join(lines) + "]")
+    return partial(core.load_world, "table.toml")
+
+
+def solve(world):
+    return lambda: core.solve(replace(world.mdp))  # a copy, about which nothing is remembered
+
+
+def run(world, learner, steps, **options):
+    return lambda: core.Run(world, learner, **options).advance(steps=steps)
+
+
+def long_episode(learner, steps):
+    world, loop = core.load_world("corridor", gamma=0.9), "1=right 2=left"
+    return run(world, learner, steps, policy=loop, cutoff=steps)
+
+
+def compare(world="windy", **size):
+    world = core.load_world(world) if isinstance(world, str) else world
+    return partial(core.compare, world, ["sarsa"], **{"seeds": 50, "steps": 20_000, **size})
+
+
+def write_moves(rows):
+    walk = core.Run(core.load_world("windy"), "sarsa", trail=rows)
+    walk.advance(steps=rows)
+
+    def write():
+        with Path("moves.csv").open("w", newline="") as file:
+            write_experience(walk.world, [walk.recent(rows)], file)
+
+    return write
+
+
+def read_moves(rows):
+    write_moves(rows)()
+    return partial(read_experience, core.load_world("windy"), "moves.csv")
+
+
+def command(*arguments):
+    def work():
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(SystemExit):
+            main([str(argument) for argument in arguments])
+
+    return work
+
+
+def frames(states):
+    controller = Controller(core.Setup.of(on_map(states)))
+
+    def work():
+        for _ in range(20):
+            controller.step()
+            draw_screen(Canvas(80, 24), controller.frame(), [])
+
+    return work
+
+
+def export(world, steps):
+    room = core.Classroom(core.Setup.of(world))
+    room.play(steps=steps)
+    return lambda: list(write_run_files(Frame(room.now), room.first, room.log, scratch()))
+
+
+def scratch():
+    return Path(tempfile.mkdtemp(dir="."))
+
+
+def lesson(scenes):
+    Path("lesson.toml").write_text('[[scene]]\ncaption = "{V(1)}"\nsteps = 20\n' * scenes)
+    return lambda: list(perform(read_lesson("lesson.toml"), "en"))
+
+
+JOBS = {  # what grows, the job, and the larger size
+    "Load a map: states": (load_map, 90_000),
+    "Load a table: rows": (load_table, 50_000),
+    "Solve a map: states": (lambda n: solve(on_map(n)), 90_000),
+    "Solve a map at γ = 1: states": (lambda n: solve(on_map(n, gamma=1)), 90_000),
+    "Solve the lake: horizon": (lambda n: solve(core.load_world("frozen-lake", horizon=n)), 10_000),
+    "mc: one episode's steps": (partial(long_episode, "mc"), 5_000_000),
+    "td-lambda: one episode's steps": (partial(long_episode, "td-lambda"), 5_000_000),
+    **{
+        f"{name}: states, 100,000 steps": (lambda n, x=name: run(on_map(n), x, 100_000), 10_000)
+        for name in ("td-lambda", "dyna-q", "ucbvi", "simulator-model")
+    },
+    "Compare: seeds": (lambda n: compare(seeds=n), 500),
+    "Compare: steps": (lambda n: compare(steps=n), 200_000),
+    "Compare: checkpoints": (lambda n: compare(checkpoints=n), 500),
+    "Compare: states": (lambda n: compare(on_map(n), seeds=8, checkpoints=10), 10_000),
+    "Write experience: rows": (write_moves, 500_000),
+    "Read experience: rows": (read_moves, 500_000),
+    "`solve`: states": (lambda n: command("solve", write_map(".", n)), 90_000),
+    "`solve --json`: states": (lambda n: command("solve", write_map(".", n), "--json"), 90_000),
+    "`run`: states": (lambda n: command("run", write_map(".", n), "--steps", 10**5), 90_000),
+    "`run --trace`: steps": (lambda n: command("run", "--trace", "--steps", n), 5_000),
+    "Twenty frames: states": (frames, 90_000),
+    "Export: states": (lambda n: export(on_map(n), 1000), 40_000),
+    "Export: steps": (lambda n: export(core.load_world("cliff"), n), 500_000),
+    "A lesson: scenes": (lesson, 300),
+}
+
+
+def cost(work):
+    """(seconds, peak megabytes), once compiled."""
+    work()
+    seconds = min(timed(work)[0] for _ in range(2))
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return seconds, peak / 2**20
+
+
+def rows():
+    memory = []
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for name, (job, size) in JOBS.items():
+            (seconds, peak), (usual, usual_peak) = cost(job(size)), cost(job(size // 10))
+            work, beside = f"{name}, {size:,}", "10 × a tenth"
+            yield Row(work, seconds, beside, 10 * usual, "s", SLACK)
+            memory.append(
+                Row(f"Memory, at its worst. {work}", peak, beside, 10 * usual_peak, "MB", SLACK)
+            )
+    yield min(memory, key=lambda row: row.ratio)
