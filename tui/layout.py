@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from core.engine.curve import watched
 from tui.draw.canvas import Canvas, Span
 from tui.draw.stack import Block, stack
 from tui.frame import PANELS, Frame
@@ -192,7 +191,7 @@ class _Panels:
                 least, most = history.sparkline_rows(frame)
                 return history.draw_sparklines, least, most * (1 + self.large)
             case "chart":
-                stacked = min(learners, 2) if len(watched(frame.world.mdp)) > 1 else 1
+                stacked = min(learners, 2) if len(frame.focus.curve.watched) > 1 else 1
                 return history.draw_estimates, 3 + 6 * stacked if self.large else 16, ALL
             case _:
                 return history.draw_errors, 9 if self.large else 12, ALL
