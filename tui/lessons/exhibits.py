@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict
 
-from core import GapSummary, Setup, limits, summarize_gaps
+from core import GapSummary, InputError, Setup, limits, summarize_gaps
 from core.arrays import Floats
 from core.engine.run import SEED
+from core.metrics.catalogue import choose_metrics
 from core.metrics.gaps import DELTA, TOLERANCE, WINDOW
 from core.metrics.plan import default_budget, default_tolerance
 from core.options import Option
@@ -44,6 +45,8 @@ class Seeds:
     @staticmethod
     def of(keys: CompareKeys, setup: Setup) -> "Seeds":
         mdp, request = setup.world.mdp, asdict(keys)
+        if len(choose_metrics(keys.metric)) > 1:
+            raise InputError("Name one metric.")
         checked = Comparing(setup, **request)
         study, tolerance = checked.study, checked.tolerance
         known = {

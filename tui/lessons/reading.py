@@ -30,7 +30,7 @@ def read_lesson(source: str) -> Lesson:
     path = lesson_path(source)
     file = read_toml(path, LessonFile)
     with at(path):
-        if not file.scene:
+        if not file.scene or not isinstance(file.scene, list):
             raise InputError("It has no scene. Begin each one with a line [[scene]].")
         limits.check("screens", len(file.scene), limits.SCREENS)
         title, about = versions(file.title or path.stem), versions(file.about)

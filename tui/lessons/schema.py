@@ -92,7 +92,7 @@ class SceneKeys(Struct):
 class LessonFile(Struct):
     title: Text = ""
     about: Text = ""
-    scene: list[Any] = field(default_factory=list)  # read one by one, so that errors name theirs
+    scene: Any = None  # a list, read one by one, so that errors name their scene
 
 
 def listed(given: Name | list[str] | list[Name]) -> list[str]:
