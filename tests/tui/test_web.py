@@ -32,6 +32,21 @@ async def test_a_tab_gets_the_screen_with_the_options_given(server):
     await asyncio.sleep(0.5)  # the tab's process must be reaped before this loop closes
 
 
+async def test_a_tab_gets_a_lesson(server, valuelab):
+    assert valuelab("serve", "--lesson", "dp", "--lang", "ja")[0] == 0
+    async with (
+        TestClient(TestServer(await server._make_app())) as client,
+        client.ws_connect("/ws?width=80&height=24") as tab,
+    ):
+        drawn = b""
+        while "遊ばずに求める".encode() not in drawn:
+            drawn += await tab.receive_bytes(timeout=30)
+        await tab.send_json(["stdin", "q"])
+        async for _ in tab:
+            pass
+    await asyncio.sleep(0.5)
+
+
 async def test_other_sites_pages_are_refused(server):
     async with TestClient(TestServer(await server._make_app())) as client:
         assert (await client.get("/", headers={"Host": "other.example"})).status == 403

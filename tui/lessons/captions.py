@@ -8,7 +8,7 @@ from core import Comparison, InputError, Setup, World
 from core.errors import unknown
 from core.metrics.catalogue import METRICS, choose_metrics
 from core.options import plain
-from core.text import fixed, setting, short
+from core.text import setting, short
 from core.toml_files import at
 from tui.draw.canvas import Span
 from tui.frame import Frame
@@ -92,7 +92,7 @@ def _written(name: str, value: Number, places: int | None, words: Words) -> Span
     if places is None:
         text = f"{value:,}" if isinstance(value, int) else short(value)
     else:
-        text = f"{value:z,.0f}" if places == 0 and abs(value) < 1e15 else fixed(value, places)
+        text = f"{value:z,.{places}f}" if abs(value) < 1e15 else short(value)
     return re.sub("^-", "−", text), LIVE  # as in the prose around it
 
 

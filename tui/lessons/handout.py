@@ -36,6 +36,7 @@ NO_CAPTION = Block(lambda _: None, 0, 0, 0)
 def handout(lesson: Lesson, stops: Iterable[Stop], language: str) -> Iterator[str]:
     """The blocks of the page. Put an empty line between them."""
     words, setting, source = LANGUAGES[language], "", ""
+    shown: list[str] = []
     yield f"# {escaped(lesson.title[language])}"
     if lesson.about[language]:
         yield escaped(lesson.about[language])
@@ -46,22 +47,21 @@ def handout(lesson: Lesson, stops: Iterable[Stop], language: str) -> Iterator[st
         exhibit = scene[-1].beat.exhibit
         if not isinstance(exhibit, Gaps) and setting != (setting := _setting(first, words)):
             yield f"*{escaped(setting)}*"
+        result = None
         if isinstance(exhibit, Seeds):
             with at(lesson.scenes[number].place):
-                comparing = finished(exhibit)
-            yield from _story(scene, words, comparing.result)
-            yield from _drawn(partial(draw_findings, comparing=comparing, message=None))
-            continue
-        yield from _story(scene, words)
-        if exhibit is not None:
-            yield from _drawn(partial(draw_gaps, gaps=exhibit, message=None), top=0)
-            continue
-        yield from _figures(last, new_world=source != (source := last.world.source))
-        if last.shows("table") and last.display.view == "values":
-            yield from _table(last, words)
+                comparing = _finished(exhibit)
+            result, figures = comparing.result, _drawn(partial(draw_findings, comparing=comparing))
+        elif exhibit is not None:
+            figures = _drawn(partial(draw_gaps, gaps=exhibit, message=None), top=0)
+        else:
+            figures = _figures(last, words, new_world=source != (source := last.world.source))
+        yield from _story(scene, words, result)
+        if shown != (shown := list(figures)):  # on paper, the last scene's are still in sight
+            yield from shown
 
 
-def finished(seeds: Seeds) -> Comparing:
+def _finished(seeds: Seeds) -> Comparing:
     comparing = seeds.comparing()
     comparing.start()
     with closing(comparing):
@@ -97,7 +97,7 @@ def _setting(frame: Frame, words: Words) -> str:
     return " · ".join([*parts, ", ".join(seen.title for seen in frame.learners)])
 
 
-def _story(scene: Sequence[Stop], words: Words, result: Comparison | None = None) -> Iterator[str]:
+def _story(scene: Sequence[Stop], words: Words, result: Comparison | None) -> Iterator[str]:
     """The question, the caption, the single steps and the conclusion, in the order shown."""
 
     def prose(stop: Stop) -> str:
@@ -133,14 +133,16 @@ def _working(stop: Stop) -> Iterator[str]:
                 yield from (f"      {remark}" for remark in seen.update.remarks)
 
 
-def _figures(frame: Frame, new_world: bool) -> Iterator[str]:
+def _figures(frame: Frame, words: Words, new_world: bool) -> Iterator[str]:
     """Charts and maps as the screen draws them. A picture with no values in it is drawn once."""
-    kept = {"chart", "curve"}
+    kept = {"chart", "curve", *["actions"] * (frame.display.view == "actions")}
     if new_world or picture_of(frame.world).layers:
         kept.add("picture")
     hidden = frame.display.hidden | (set(PANELS) - kept)
     display = replace(frame.display, hidden=hidden, pointer=None, message=("", ""))
     yield from _drawn(partial(draw_screen, frame=replace(frame, display=display)))
+    if frame.shows("table") and frame.display.view == "values":
+        yield from _table(frame, words)
 
 
 def _drawn(draw: Callable[..., None], top: int = 1) -> Iterator[str]:

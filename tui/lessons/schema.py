@@ -14,6 +14,7 @@ Count = int | float | str  # 1e6 is a float in TOML
 Setting = bool | int | float | str
 
 _WIDE = "\u3000-\u9fff\uff00-\uffef"
+_NO_SPACE = f"(?<=[{_WIDE}])\n(?=[{_WIDE}])|(?<=[、。：？！）」])\n"  # line ends in Japanese
 
 
 class Translations(Struct):
@@ -112,7 +113,7 @@ def _flowed(text: str) -> str:
     paragraphs = []
     for paragraph in re.split(r"\n\s*\n", text.strip()):
         lines = "\n".join(line.strip() for line in paragraph.split("\n"))
-        joined = re.sub(rf"(?<=[{_WIDE}])\n(?=[{_WIDE}])", "", lines)  # Japanese has no spaces
+        joined = re.sub(_NO_SPACE, "", lines)
         paragraphs.append(re.sub(r"[\n\t]", " ", joined))
     limits.check("columns of text", sum(map(cell_len, paragraphs)), limits.CAPTION)
     return "\n".join(paragraphs)

@@ -11,8 +11,10 @@ ROWS = 3  # kept for the text even when it is shorter, so that the panels hold s
 WIDEST = 110  # longer lines are hard to read
 MOST_DOTS = 12
 
-_AROUND_A_SIGN = re.compile(
-    r"(?<= [-=+*×/−←≈]) | (?=[-=+*×/−←≈] )|(?<= <-) | (?=<- )|(?<=γ) (?=[VQ])"
+# The spaces of a formula: around a sign, in Q(s, a), and after a factor such as γ
+_IN_A_FORMULA = re.compile(
+    r"(?<= [-=+*×/−←≈]) | (?=[-=+*×/−←≈] )|(?<= <-) | (?=<- )"
+    r"|(?<=,) (?=[^\s(]+\))|(?<=[γα]) (?=[VQ(]|max)|(?<=max) (?=Q)"
 )
 
 
@@ -57,7 +59,7 @@ def _wrapped(canvas: Canvas, text: Sequence[Span], width: int) -> list[list[Span
     styles = (style for piece, style in spelt for char in piece if not char.isspace())
     lines = []
     whole = "".join(piece for piece, _ in spelt)
-    for line in canvas.wrap(_AROUND_A_SIGN.sub("\u00a0", whole), width):  # formulas stay whole
+    for line in canvas.wrap(_IN_A_FORMULA.sub("\u00a0", whole), width):  # formulas stay whole
         styled = [(" ", "") if char.isspace() else (char, next(styles)) for char in line]
         runs = groupby(styled, key=lambda pair: pair[1])
         lines.append([("".join(char for char, _ in run), style) for style, run in runs])

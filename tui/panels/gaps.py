@@ -42,7 +42,7 @@ def _draw_chart(canvas: Canvas, gaps: Gaps) -> None:
     x, y, n = Scale(0, len(series)), Scale(0, top), np.arange(1, len(series) + 1)
     times = ((MARKS[name], getattr(gaps.summary, name)) for name in gaps.marked)
     marks = [Mark(time, f"{label} {time:,}") for label, time in times if time is not None]
-    line = Line([0, x.high], [tolerance] * 2, "exact", f"ε = {setting(tolerance)}", dotted=True)
+    line = Line([0, x.high], [tolerance] * 2, "accent", f"ε = {setting(tolerance)}", dotted=True)
     plot = chart(canvas.part(0, 1), [line], x, y, marks, "time n")
     canvas.text(0, 0, "gap", "bold")
     for chosen, style in ((series > tolerance, "dim"), (series <= tolerance, "good")):

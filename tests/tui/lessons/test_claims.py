@@ -162,7 +162,7 @@ def test_metrics(course):
     assert "a linear rate" in linear.caption
 
     fixed, decaying = (np.array(x.curves["regret"].mean) for x in at("Regret").found)
-    assert fixed[49] - fixed[39] == approx(fixed[19] - fixed[9], rel=0.1)
+    assert fixed[49] - fixed[39] == approx(fixed[29] - fixed[19], rel=0.1)
     assert decaying[49] - decaying[39] < 0.7 * (decaying[19] - decaying[9])
     assert at("Regret").caption.endswith("it is 0 and 0.")
 

@@ -119,6 +119,7 @@ async def test_jumping(play):
 async def test_the_list_opens_a_lesson(show):
     async with show(picker("ja")) as user:
         assert "モンテカルロ法" in await turn(user, "escape")
+        assert "…" not in user.text
         assert "遊ばずに求める" in await turn(user, "down", "down", "enter")
 
 

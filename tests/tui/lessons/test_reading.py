@@ -100,8 +100,8 @@ def test_placeholders_against_hand_arithmetic(written):
 
 
 def test_lines_run_on_and_a_missing_language_takes_the_other(written):
-    path = written('[[scene]]\ncaption.ja = """\n価値\nです\nand\nso\n\non"""')
-    assert captions(path, "en") == captions(path, "ja") == ["価値です and so\non"]
+    path = written('[[scene]]\ncaption.ja = """\n価値\nです。\nand\nso\n\non"""')
+    assert captions(path, "en") == captions(path, "ja") == ["価値です。and so\non"]
 
 
 def test_files_are_found_beside_the_lesson(written, tmp_path):
