@@ -4,7 +4,6 @@ A job prepares its input, in a scratch folder, and returns the work to be measur
 """
 
 import contextlib
-import io
 import tempfile
 import tracemalloc
 from dataclasses import replace
@@ -78,7 +77,11 @@ def read_moves(rows):
 
 def command(*arguments):
     def work():
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(SystemExit):
+        with (
+            Path("output").open("w", encoding="utf-8") as output,
+            contextlib.redirect_stdout(output),
+            contextlib.suppress(SystemExit),
+        ):
             main([str(argument) for argument in arguments])
 
     return work

@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from contextlib import suppress
 from time import perf_counter
 
 import psutil
@@ -10,6 +11,7 @@ import core
 from benchmarks.maps import write_map
 from benchmarks.rows import Row, timed
 from benchmarks.terminal import VALUELAB, Terminal
+from core import InputError
 from core.worlds import WORLDS
 from tui.controller import Controller
 from tui.draw.canvas import Canvas
@@ -107,11 +109,12 @@ def change_of_parameter():
         controller = Controller(core.Setup.of(core.load_world(name)))
         controller.room.play(steps=300)
 
-        def change(controller=controller):
-            controller.nudge(1)
+        def change(direction, controller=controller):
+            with suppress(InputError):  # at the end of its range
+                controller.nudge(direction)
             draw_screen(Canvas(*LARGE), controller.frame(), [])
 
-        seconds[name] = max(timed(change)[0] for _ in range(3))
+        seconds[name] = max(timed(change, direction)[0] for direction in (1, 1, -1, -1, -1))
     slowest = max(seconds, key=seconds.get)
     yield Row(f"Change of p, slowest world ({slowest})", 1000 * seconds[slowest], "limit", 50, "ms")
 

@@ -1,10 +1,14 @@
 """How long a new process takes to show something."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from statistics import median
 
+import core
+import tui
 from benchmarks.rows import Row, timed
 from benchmarks.terminal import VALUELAB, Terminal
 
@@ -35,15 +39,18 @@ def in_turn(ours, theirs, times=9):
 
 
 def rows():
+    for package in (core, tui):  # as installing does
+        compileall.compile_dir(package.__path__[0], quiet=1)
     python = sys.executable, "-c"
     with tempfile.TemporaryDirectory() as empty:
-        for work, cache in (
-            ("First frame", {}),
-            ("First frame, empty Numba cache", {"NUMBA_CACHE_DIR": empty}),
+        for work, options, cache in (
+            ("First frame", [], {}),
+            ("First frame, empty Numba cache", [], {"NUMBA_CACHE_DIR": empty}),
+            ("First frame, with an option to parse", ["--paused"], {}),
         ):
             ours, bare = in_turn(
-                lambda cache=cache: first_frame(*VALUELAB, **cache),
-                lambda: first_frame(*python, BARE_APP),
+                partial(first_frame, *VALUELAB, *options, **cache),
+                partial(first_frame, *python, BARE_APP),
             )
             yield Row(work, ours, "bare Textual app", bare, "ms", 0.5)
     for command, module in (("--help", "numpy"), ("solve", "scipy.sparse.linalg")):

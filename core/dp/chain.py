@@ -53,6 +53,9 @@ class Chain:
         """The value of every state: finite, infinite, or NaN where there is none."""
         if not self.endless.any():
             return self.finite_values()[0]
+        if (self.reward[self.endless] < 0).all():  # as when each step costs: every loop must lose
+            losing = self.graph.leading_to(self.endless)
+            return np.where(losing, -np.inf, self._stopped(losing).finite_values()[0])
         losing, gaining, swinging = (self.graph.leading_to(kind) for kind in self._loop_kinds())
         V = self._stopped((self._loop >= 0) | losing | gaining | swinging).finite_values()[0]
         undefined = swinging | (losing & gaining)

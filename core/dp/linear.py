@@ -48,7 +48,7 @@ class Moves(NamedTuple):
 def factorize(moves: Moves, leak: Floats) -> Solver:
     """Prepare to solve for any b. No move may lead from a state to itself."""
     rounds: list[_Round] = []
-    tried_lu = False
+    tried_lu, few = False, len(leak) <= 2 * DENSE
     while True:
         n = len(leak)
         step = _Round(moves, leak) if n > SMALL else None
@@ -57,7 +57,7 @@ def factorize(moves: Moves, leak: Floats) -> Solver:
             break
         if step.fills and not tried_lu:
             tried_lu = True
-            lu = _dense(moves, leak) if n <= DENSE else _sparse(moves, leak)
+            lu = _dense(moves, leak) if few and n <= DENSE else _sparse(moves, leak)
             if lu is not None:
                 core = lu
                 break

@@ -57,6 +57,8 @@ def greedy(c: Cursor, Q: Floats, first_pair: Indices, s: int) -> int:
             tied += 1
     if tied > 1:  # always taking the first could keep the agent from ever finding a reward
         skip = below(c, tied)
+        if tied == first_pair[s + 1] - chosen:  # with nothing between them, as at the start
+            return int(chosen + skip)
         while skip:
             chosen += 1
             skip -= int(Q[chosen] == top)

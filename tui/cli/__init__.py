@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import gc
 import io
 import os
 import sys
@@ -12,7 +13,7 @@ import typer
 
 from core.errors import InputError
 from tui.cli import compare, lesson, listing, run, serve, solve, watch
-from tui.cli.choices import with_choices
+from tui.cli.choices import RunChoices, with_choices
 from tui.glyphs import in_ascii, visible
 
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -57,7 +58,10 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on small matrices its threads only stall
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
     first = arguments[0] if arguments else ""
+    bare = not arguments and "_VALUELAB_COMPLETE" not in os.environ  # a shell asks through that
     if first not in OWN_OPTIONS and not difflib.get_close_matches(first, COMMANDS, cutoff=0.7):
         arguments = ["watch", *arguments]
     codecs.register_error("spell", _spell)
@@ -66,6 +70,8 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(errors="spell")
     try:
         try:
+            if bare:  # there is nothing to parse, and Typer's parser takes a sixth of the start
+                watch.watch(RunChoices(), watch.Looks(), watch.Playing())
             app(arguments, prog_name="valuelab")
         finally:
             sys.stdout.flush()

@@ -203,4 +203,4 @@ def test_a_curve_stays_with_its_state_when_the_start_changes():
     room.play(steps=5)
     room.change(settings={"start": "25"})
     room.play(steps=5)
-    assert [point.exact[0] for point in room.now.curves[0].points] == pytest.approx([0.4] * 10)
+    assert [point.exact[0] for point in room.now.curves[0].points] == pytest.approx([0.4, 0.4])

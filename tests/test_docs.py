@@ -1,0 +1,79 @@
+"""The examples in the README and in docs/ run, and print what they say."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from core import limits
+from tui.cli import COMMANDS, main
+from tui.keys import COMMON, WATCH
+
+ROOT = Path(__file__).parent.parent
+PAGES = {p.name: p.read_text("utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+PYTHON = re.compile(r"```python\n(.*?)```(?:\s+prints\s+```text\n(.*?)```)?", re.DOTALL)
+LINES = sorted(
+    line
+    for text in PAGES.values()
+    for block in re.findall(r"```sh\n(.*?)```", text, re.DOTALL)
+    for line in block.splitlines()
+    if line.startswith("valuelab")
+)
+
+
+@pytest.fixture(autouse=True)
+def _beside_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "docs" / "examples", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", sorted(name for name in PAGES if PYTHON.search(PAGES[name])))
+def test_python_examples(page, capsys):
+    names = {"__name__": "example"}
+    for code, printed in PYTHON.findall(PAGES[page]):
+        exec(compile(code, page, "exec"), names)
+        output = capsys.readouterr().out
+        assert output == printed or not printed
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_commands(line, capsys, monkeypatch):
+    served = []
+    monkeypatch.setattr("tui.web.serve_module", lambda *where: served.append(where))
+    monkeypatch.setenv("VALUELAB_SERVED", "")
+    arguments = shlex.split(line.partition(" > ")[0], comments=True)[1:]
+    with pytest.raises(SystemExit) as end:
+        main(arguments)
+    out, err = capsys.readouterr()
+    # One that opens the screen has checked all its input before it asks for a terminal.
+    assert (end.value.code == 0 and (out or served)) or "needs a terminal" in err, err
+
+
+@pytest.mark.parametrize("page", sorted(PAGES))
+def test_links_lead_somewhere(page):
+    folder = ROOT if page == "README.md" else ROOT / "docs"
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        assert (folder / path).exists(), path
+        headings = re.findall(r"(?m)^#+ (.*)", PAGES[Path(path).name or page]) if anchor else []
+        assert not anchor or anchor in [h.lower().replace(" ", "-") for h in headings], anchor
+
+
+def test_world_files_are_shown_as_they_are_shipped():
+    for name in ("machine.toml", "bridge.toml"):
+        assert Path(name).read_text("utf-8") in PAGES["worlds.md"]
+
+
+def test_the_architecture_page_lists_every_folder():
+    files = (f for package in ("core", "tui") for f in (ROOT / package).rglob("*.*"))
+    folders = {f.parent.relative_to(ROOT).as_posix() for f in files if f.suffix in (".py", ".toml")}
+    assert set(re.findall(r"(?m)^\| `([\w/]+)/` \|", PAGES["architecture.md"])) == folders
+
+
+def test_every_command_key_and_limit_is_documented():
+    assert all(f"`valuelab {name}" in PAGES["commands.md"] for name in COMMANDS)
+    letters = [b.key for b in (*WATCH, *COMMON) if len(b.key) == 1 and b.key.isalpha()]
+    assert all(f"`{letter}`" in PAGES["screen.md"] for letter in letters)
+    for name in ("STATES", "TRANSITIONS", "HORIZON", "CUTOFF", "SEEDS", "CHECKPOINTS", "LEARNERS"):
+        assert f"| {getattr(limits, name):,}" in PAGES["limits.md"]
