@@ -42,7 +42,8 @@ def serve(
         raise InputError("--lang is the language of a lesson. Give --lesson too.")
     else:
         playing.controller(choices)
-    os.environ[CHOICES] = json.dumps([*map(asdict, (choices, looks, playing)), lesson, lang])
+    parts = [asdict(part) for part in (choices, looks, playing)]
+    os.environ[CHOICES] = json.dumps([*parts, lesson, lang])
     serve_module("tui.cli.tab", host, port)
 
 
