@@ -87,7 +87,8 @@ def explain(m: MonteCarlo, x: Context) -> Update | Wait:
     listed = " + ".join([short(returns[0]), *map(term, returns[1:n])])
     if n > len(returns) or len(listed) > 34:  # too many to list: the earlier ones, and this one
         listed = f"{short(added - G)} + {term(G)}"
-    mean = f"mean of the returns: ({listed}) / {n} = {short(added / n)}"
+    aside = "" if m.step.rule == "1/n" else "α = 1/n would give the "
+    mean = f"{aside}mean of the returns: ({listed}) / {n} = {short(added / n)}"
     return describe(x, "V", m.V, m.step, "G", short(G), spell_return(m.episode, x.c, m.gamma), mean)
 
 

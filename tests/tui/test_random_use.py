@@ -1,4 +1,4 @@
-"""Random keys, clicks and resizes. For a long run: EVENTS=5000 SEEDS=20 pytest THIS_FILE"""
+"""Random keys, clicks and resizes. For a long run: EVENTS=1000 SEEDS=100 pytest THIS_FILE"""
 
 import faulthandler
 import os
@@ -11,15 +11,22 @@ from textual.geometry import Size
 from core import Setup, load_world
 from core.learners import LEARNERS
 from core.worlds import WORLDS
+from tui.cli.lesson import picker
 from tui.controller import Controller
 from tui.draw.canvas import Canvas
+from tui.exports.folder import saver
 from tui.layout import draw_screen, views
+from tui.lessons import BUILT_IN
+from tui.lessons.player import Player
+from tui.lessons.reading import read_lesson
 from tui.screens.base import BoardScreen
+from tui.screens.lesson import LessonScreen
+from tui.screens.watch import WatchScreen
 
-EVENTS, SEEDS = int(os.environ.get("EVENTS", "120")), int(os.environ.get("SEEDS", "3"))
-FROZEN = 120  # seconds for one event, after which the test is ended with every thread's stack
+EVENTS, SEEDS = int(os.environ.get("EVENTS", "60")), int(os.environ.get("SEEDS", "8"))
+FROZEN = 60  # seconds for one event, after which the test is ended with every thread's stack
 
-KEYS = [*"nnnneefgrmmpolwvvvsshtcxjd?+-[].01239", "space", "tab", "enter", "escape", "escape", "f5"]
+KEYS = [*"nnnneefgrmmpolwvvvsshtcxja?+-[].01239", "space", "tab", "enter", "escape", "escape", "f5"]
 KEYS += ["left", "right", "up", "down", "pageup", "pagedown"] * 3 + ["home", "end", "backspace"]
 ANSWERS = [*WORLDS, *LEARNERS, "sarsa q-learning ucbvi", "mc evaluation", "left", "optimal"]
 ANSWERS += [
@@ -62,11 +69,8 @@ async def use_at_random(user, rng, count):
         else:
             await user.press(rng.choice(KEYS))
         assert app._exception is None
-        assert (
-            "nan" not in user.text.split()
-            or not isinstance(app.screen, BoardScreen)
-            or "'nan'" in user.text
-        )
+        if isinstance(app.screen, BoardScreen):
+            assert "nan" not in " ".join(app.screen.board.canvas.lines()).split()
     faulthandler.cancel_dump_traceback_later()
 
 
@@ -74,13 +78,28 @@ async def use_at_random(user, rng, count):
 def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tui.app.ValuelabApp.exit", lambda *_, **__: None)  # a click on "q quit"
+    monkeypatch.setattr("core.limits.SAVED_MOVES", 2000)  # or the saved folders would fill the disk
+    yield
+    saver.submit(int).result()  # what is still being saved belongs in this folder
+
+
+def first_screen(seed):
+    """In turn: a world, a lesson, another world, and a comparison or the list of lessons."""
+    turn, kind = divmod(seed, 4)
+    if kind == 1:
+        lesson = read_lesson(BUILT_IN[turn % len(BUILT_IN)])
+        return LessonScreen(Player(lesson, ("en", "ja")[turn // len(BUILT_IN) % 2]))
+    if kind == 3 and turn % 2:
+        return picker("ja")
+    return WatchScreen(Controller(Setup.of(load_world(list(WORLDS)[seed // 2 % len(WORLDS)]))))
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-async def test_the_main_screen_survives(watch, seed):
-    rng = random.Random(seed)
-    async with watch(list(WORLDS)[seed % len(WORLDS)], looks={"ascii_only": seed % 3 == 2}) as user:
-        await use_at_random(user, rng, EVENTS)
+async def test_every_screen_survives(show, seed):
+    async with show(first_screen(seed), ascii_only=seed % 3 == 2) as user:
+        if seed % 8 == 3:
+            await user.press("c")
+        await use_at_random(user, random.Random(seed), EVENTS)
 
 
 @pytest.mark.parametrize("world", WORLDS)

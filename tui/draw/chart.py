@@ -57,9 +57,7 @@ def chart(
         canvas.put(left - 1, row, "┤" if row in ticks else "│", "faint")
     _label_x(canvas.part(left, rows), x, plot.width, unit)
 
-    for line in lines:
-        if line.band is not None:
-            _shade(plot, line, x, y)
+    _shade(plot, [line for line in lines if line.band is not None], x, y)
     for mark in marks:
         for row in range(rows):
             plot.put(_column(x.place(mark.x), plot.width), row, "┆", mark.style)
@@ -147,13 +145,17 @@ def _dots(plot: Canvas, line: Line, x: Scale, y: Scale) -> Bools:
     return np.asarray((top <= rows) & (rows <= bottom) & shown)
 
 
-def _shade(plot: Canvas, line: Line, x: Scale, y: Scale) -> None:
-    assert line.band is not None
+def _shade(plot: Canvas, lines: Sequence[Line], x: Scale, y: Scale) -> None:
+    """Where bands overlap they take the cells in turn, so that none hides another."""
     middles = (np.arange(plot.width) + 0.5) / plot.width
-    low, high = (_sampled(line, edge, x, y, middles) for edge in line.band)
     heights = 1 - (np.arange(plot.height)[:, None] + 0.5) / plot.height
-    for row, column in np.argwhere((low <= heights) & (heights <= high)).tolist():
-        plot.put(column, row, "░", f"{line.style} soft")
+    covering: dict[tuple[int, int], list[str]] = {}
+    for line in lines:
+        low, high = (_sampled(line, edge, x, y, middles) for edge in line.band or ())
+        for row, column in np.argwhere((low <= heights) & (heights <= high)).tolist():
+            covering.setdefault((row, column), []).append(f"{line.style} soft")
+    for (row, column), styles in covering.items():
+        plot.put(column, row, "░", styles[(row + column) % len(styles)])
 
 
 def _label_lines(margin: Canvas, lines: Sequence[Line], y: Scale) -> None:

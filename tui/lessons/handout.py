@@ -139,7 +139,7 @@ def _figures(frame: Frame, words: Words, new_world: bool) -> Iterator[str]:
     if new_world or picture_of(frame.world).layers:
         kept.add("picture")
     hidden = frame.display.hidden | (set(PANELS) - kept)
-    display = replace(frame.display, hidden=hidden, pointer=None, message=("", ""))
+    display = replace(frame.display, hidden=hidden, pointer=None, message=("", ""), paper=True)
     yield from _drawn(partial(draw_screen, frame=replace(frame, display=display)))
     if frame.shows("table") and frame.display.view == "values":
         yield from _table(frame, words)
@@ -149,7 +149,9 @@ def _drawn(draw: Callable[..., None], top: int = 1) -> Iterator[str]:
     """A screen from this row on, without its keys."""
     canvas = Canvas(80, 20)
     draw(canvas, hints=[], caption=NO_CAPTION)
-    if drawing := "\n".join(canvas.lines()[top:-1]).strip("\n"):
+    edges = str.maketrans("▁▔▕", "   ")  # of a heat map's cells, which mean nothing without colour
+    rows = (line.translate(edges).rstrip() for line in canvas.lines()[top:-1])
+    if drawing := "\n".join(rows).strip("\n"):
         yield _fenced([drawing])
 
 

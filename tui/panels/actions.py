@@ -55,7 +55,7 @@ def draw_actions(canvas: Canvas, frame: Frame, close_up: bool) -> None:
         columns = _columns(frame, s, name, most, room)
         if fits(canvas, columns):
             break
-    if fits(canvas, with_key := [*columns, _key(columns)]):
+    if fits(canvas, with_key := [*columns, _key(frame, columns)]):
         columns = with_key
     draw_columns(canvas, columns, widest_gap=3)
     y, kept = len(columns[0].cells), list[Working]()
@@ -80,9 +80,10 @@ def _columns(frame: Frame, s: int, name: str, most: int, room: int) -> list[Colu
     return columns
 
 
-def _key(columns: list[Column]) -> Column:
+def _key(frame: Frame, columns: list[Column]) -> Column:
     wrong = any(text.endswith(WRONG) for column in columns[1:] for text, _ in column.cells[1:])
-    return Column([(f"{BEST} best{f'  {WRONG} not optimal' * wrong}", "dim")], 3, True, 21)
+    best = "best" if frame.shows("exact") else "greedy"
+    return Column([(f"{BEST} {best}{f'  {WRONG} not optimal' * wrong}", "dim")], 3, True, 21)
 
 
 def _shown_pairs(frame: Frame, s: int, most: int) -> list[int]:

@@ -1,5 +1,6 @@
 """The lines at the top and the bottom: the settings, the latest news, and the keys."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -32,9 +33,12 @@ def header(canvas: Canvas, frame: Frame) -> None:
     if any(seen.run.learner.follows_policy for seen in frame.learners):
         left.append((f"policy {frame.moment.setup.policy}", "", 2))
     # The count is of the episode or sweep that the latest step belongs to.
-    sweep = getattr(frame.at_work.update, "sweep", run.episodes)
-    episode = run.episodes + run.in_episode if run.learner.walks else sweep
-    noun = "episode" if run.learner.walks else "sweep" if run.learner.family == "dp" else "round"
+    if run.learner.walks:
+        noun, episode = "episode", run.episodes + run.in_episode
+    elif run.learner.family == "dp":
+        noun, episode = "sweep", getattr(frame.at_work.update, "sweep", run.episodes)
+    else:
+        noun, episode = "round", math.ceil(run.steps / world.mdp.n_pairs)
     right = [
         (frame.status, "good bold" if frame.running else "bold", 0),
         (f"{noun} {episode:,}", "", 1),

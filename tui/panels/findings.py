@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from core import Comparison
+from core.engine import compiler
 from core.metrics.catalogue import METRICS
 from core.metrics.figure import Figure, percent
 from core.text import count, fixed, setting, short
@@ -81,8 +82,8 @@ def _header(canvas: Canvas, comparing: Comparing, secret: bool) -> None:
 
 
 def _waiting(canvas: Canvas, comparing: Comparing, message: Span | None) -> None:
-    share = comparing.study.progress
-    doing = "Running the first seed" if share else "Compiling the learners, which is slow only once"
+    compiled = all(spec.learner in compiler.ready for spec in comparing.setup.learners)
+    doing = "Running the first seed" if compiled else "Compiling the learners, just this once"
     text, style = message or (f"{doing} …", "dim")
     for y, line in enumerate(canvas.wrap(text), canvas.height // 2 - 1):
         canvas.centre(y, line, style)

@@ -123,7 +123,10 @@ def draw_estimates(canvas: Canvas, frame: Frame) -> None:
         return
     wanted = frame.display.selected if frame.display.selected in states else mdp.start.argmax()
     middle = states.index(int(wanted)) if wanted in states else 0
-    shown = window(len(states), (canvas.width + 2) // 26, middle)
+    reached = [i for i, s in enumerate(states) if any(x.run.yardstick.scored[s] for x in learners)]
+    reached = reached or list(range(len(states)))
+    place = reached.index(middle) if middle in reached else 0
+    shown = [reached[k] for k in window(len(reached), (canvas.width + 2) // 26, place)]
     for column, i in zip(canvas.columns(len(shown)), shown, strict=True):
         scale, rows = _value_scale(frame, learners, i), column.height // len(learners)
         stacked = [column.part(0, k * rows, height=rows) for k in range(len(learners))]
@@ -148,4 +151,6 @@ def _value_scale(frame: Frame, learners: list[Seen], i: int) -> Scale:
         late = seen.points[len(seen.points) // 8 :]
         covered += np.quantile([point.values[i] for point in late], [0.02, 0.98]).tolist()
         covered += [point.exact[i] for point in late if frame.shows("exact")]
+    # Without some room round the value, noise that has all but died would fill the chart.
+    covered += [covered[0] * 0.98, covered[0] * 1.02]
     return Scale.covering(covered, margin=0.15)

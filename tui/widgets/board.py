@@ -51,6 +51,7 @@ class Board(Widget):
     def on_resize(self) -> None:
         self.redraw()
 
-    async def on_click(self, event: events.Click) -> None:
+    def on_click(self, event: events.Click) -> None:
+        # The app carries it out, as it does a key: an action that closes this screen waits for us.
         if action := self.canvas.action_at(event.x, event.y):
-            await self.screen.run_action(action)
+            self.app.call_later(self.app.run_action, action, self.screen)

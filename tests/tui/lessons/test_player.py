@@ -1,3 +1,4 @@
+import asyncio
 import re
 import threading
 
@@ -114,6 +115,14 @@ async def test_jumping(play):
         assert "After 42 steps." in await turn(user, "j", "3", "enter")
         assert "Predict" in await turn(user, "j", "pageup", "f5")
         assert await turn(user, "home") == first
+
+
+async def test_a_click_on_a_scene_jumps_to_it(play):
+    async with play() as user:
+        lines = (await turn(user, "j")).splitlines()
+        row = next(y for y, line in enumerate(lines) if "Second" in line)
+        await asyncio.wait_for(user.pilot.click(offset=(lines[row].index("Second"), row)), 20)
+        assert await turn(user) == await turn(user, "home", "j", "2", "enter")
 
 
 async def test_the_list_opens_a_lesson(show):

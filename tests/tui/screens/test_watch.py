@@ -216,3 +216,23 @@ async def test_ascii_draws_nothing_else(watch):
             assert user.text.isascii()
         await user.press("escape")
         assert "alpha" in user.text
+
+
+async def test_a_simulators_rounds_are_counted_by_its_queries(watch):
+    async with watch(learners=["simulator-model"]) as user:
+        await user.press("g", *"30", "enter")
+        await user.wait()
+        assert "round 30  step 180" in user.text
+
+
+async def test_with_a_constant_alpha_the_mean_is_only_an_aside(watch):
+    async with watch(learners=["mc"], alpha=0.5) as user:
+        await user.press("m", *"3 goal", "enter", "right")
+        assert "[10 − 0] = 5" in user.text
+        assert "α = 1/n would give the mean of the returns: (10) / 1 = 10" in user.text
+
+
+async def test_the_chart_leaves_out_a_state_that_is_never_reached(watch):
+    async with watch(policy="left") as user:
+        await user.press("e", "v")
+        assert ("V(2)" in user.text, "V(3)" in user.text) == (True, False)
