@@ -27,7 +27,7 @@ with tempfile.TemporaryDirectory() as folder:
     with Terminal(valuelab, "lesson", "monte-carlo", "--lang", "en") as terminal:
         terminal.wait_for(r" 1/\d+ ")
         terminal.send("\x1b[6~" * 20)  # PageDown
-        terminal.wait_for(r"9\.5")
+        terminal.wait_for(r"\(9 \+ 10 \+ 8")
     with Terminal(valuelab) as terminal:
         terminal.wait_for(r"6\.200")
         terminal.send("x")
