@@ -25,6 +25,7 @@ class Chain:
     leak: Floats  # the chance of ending at once. Discounting is ending with chance 1 − γ
     reward: Floats  # the mean reward of a step from each state
     size: Floats  # the mean of its absolute value
+    copies: int  # of the world
 
     @staticmethod
     def of(mdp: MDP, policies: Floats) -> "Chain":
@@ -47,7 +48,7 @@ class Chain:
         leak[state] = 1 - mdp.gamma
         reward, size = (moves.sums(chance * x[pairs], n, state) for x in rewards(mdp))
         moves = moves.only((moves.source != moves.target) & (moves.p > 0))
-        return Chain(moves, leak, cancelled(reward, size), size)
+        return Chain(moves, leak, cancelled(reward, size), size, n // mdp.n_states)
 
     def values(self) -> Floats:
         """The value of every state: finite, infinite, or NaN where there is none."""
@@ -102,7 +103,7 @@ class Chain:
 
     @cached_property
     def _solve(self) -> Solver:
-        return factorize(self.moves, self.leak)
+        return factorize(self.moves, self.leak, batch=self.copies > 1)
 
     def _residual(self, V: Floats, exactly: bool) -> Floats:
         """r + γ P V − V, summed from differences of values so that their size does not matter."""
@@ -115,9 +116,8 @@ class Chain:
     def _stopped(self, where: Bools) -> "Chain":
         """The same chain, but ending with no further reward in these states."""
         moves = self.moves.only(~where[self.moves.source])
-        return Chain(
-            moves, np.where(where, 1.0, self.leak), self.reward * ~where, self.size * ~where
-        )
+        leak = np.where(where, 1.0, self.leak)
+        return Chain(moves, leak, self.reward * ~where, self.size * ~where, self.copies)
 
     @cached_property
     def _loop(self) -> Ints:

@@ -45,10 +45,13 @@ class Moves(NamedTuple):
 
 
 @np.errstate(all="ignore")  # an overflow is caught in the solution
-def factorize(moves: Moves, leak: Floats) -> Solver:
-    """Prepare to solve for any b. No move may lead from a state to itself."""
+def factorize(moves: Moves, leak: Floats, batch: bool) -> Solver:
+    """Prepare to solve for any b. No move may lead from a state to itself.
+
+    A batch is many separate chains, so as one dense matrix it would be nearly all zeros.
+    """
     rounds: list[_Round] = []
-    tried_lu, few = False, len(leak) <= 2 * DENSE
+    tried_lu, few = False, len(leak) <= 2 * DENSE and not batch
     while True:
         n = len(leak)
         step = _Round(moves, leak) if n > SMALL else None
