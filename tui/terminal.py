@@ -37,6 +37,7 @@ def launch(screen: "BoardScreen", seed: int, theme: str | None, ascii_only: bool
     # While a worker is busy in Python, keys then wait a millisecond for their turn and not five.
     sys.setswitchinterval(0.001)
     gc.freeze()  # what is loaded stays, so no collection need pause to look through it
+    gc.set_threshold(30_000)  # and each collection is short enough to hide between two frames
     app.run()
     if app.return_code:
         command = shlex.join(["valuelab", *sys.argv[1:]])

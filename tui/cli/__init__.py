@@ -59,7 +59,7 @@ def _root(
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on small matrices its threads only stall
-    gc.set_threshold(100_000)  # imports make many objects and no garbage
+    gc.set_threshold(300_000)  # imports make many objects and no garbage
     first = arguments[0] if arguments else ""
     bare = not arguments and "_VALUELAB_COMPLETE" not in os.environ  # a shell asks through that
     if first not in OWN_OPTIONS and not difflib.get_close_matches(first, COMMANDS, cutoff=0.7):
