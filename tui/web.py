@@ -14,6 +14,17 @@ from core.errors import InputError
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
+# The stock page ignores keys until it is clicked, and its letters are too small to project.
+FOR_A_LECTURE = """<script>
+const box = document.getElementById("terminal");
+new MutationObserver((_, watcher) => {
+  const keys = box.querySelector("textarea");
+  if (keys) { keys.focus(); watcher.disconnect(); }
+}).observe(box, {childList: true, subtree: true});
+if (!new URLSearchParams(location.search).has("fontsize"))  // as large as leaves 80×24 cells
+  box.dataset.fontSize = Math.max(8, Math.floor(Math.min(innerWidth / 52, innerHeight / 31)));
+</script>"""
+
 
 class OwnPagesOnly(Server):
     """The screen opens and saves files, so a page of another site must not be able to drive it."""
@@ -27,6 +38,8 @@ class OwnPagesOnly(Server):
                 raise web.HTTPForbidden(text="Only valuelab's own page may use this server.")
             self.public_url = own  # the name that this browser knows us by
             response = await handler(request)
+            if request.path == "/" and isinstance(response, web.Response) and response.text:
+                response.text = response.text.replace("</body>", f"{FOR_A_LECTURE}</body>")
             # The stock page asks another site for a font, which a lecture hall may not reach.
             policy = "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
             response.headers["Content-Security-Policy"] = policy
@@ -35,6 +48,13 @@ class OwnPagesOnly(Server):
         app = await super()._make_app()
         app.middlewares.append(guard)
         return app
+
+    def initialize_logging(self) -> None:
+        """Python's default, which shows errors but not every request."""
+
+    def request_exit(self) -> None:
+        """An orderly exit trips over the tabs' processes, which end anyway as their pipes close."""
+        os._exit(0)
 
     async def on_startup(self, app: web.Application) -> None:
         print(f"Open {self.public_url} in a browser. Ctrl+C stops the server.", file=sys.stderr)

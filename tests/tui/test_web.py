@@ -21,7 +21,9 @@ def server(valuelab, monkeypatch):
 async def test_a_tab_gets_the_screen_with_the_options_given(server):
     assert server.host == "127.0.0.1"
     async with TestClient(TestServer(await server._make_app())) as client:
-        assert "ws://127.0.0.1" in await (await client.get("/")).text()
+        page = await (await client.get("/")).text()
+        assert "ws://127.0.0.1" in page
+        assert page.index('id="terminal"') < page.index("keys.focus()") < page.index("</body>")
         async with client.ws_connect("/ws?width=80&height=24") as tab:
             drawn = b""
             while b"7.000" not in drawn:  # cell 3 under always-left
