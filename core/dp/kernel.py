@@ -1,14 +1,22 @@
 """In-place sweeps for large worlds, compiled. Only they import Numba."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numba import njit
 
 from core.arrays import Bools, Floats, Indices, Ints
 
-compiled = njit(cache=True, nogil=True, error_model="numpy")
+
+def compiled(function: Callable[..., Any]) -> Any:
+    try:
+        return njit(function, cache=True, nogil=True, error_model="numpy")
+    except RuntimeError:  # there is no folder at all that Numba may write to
+        return njit(function, nogil=True, error_model="numpy")
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def improve_states(
     order: Indices,
     first_pair: Indices,
@@ -51,7 +59,7 @@ def improve_states(
     return 0 if settled else count
 
 
-@compiled  # type: ignore[untyped-decorator]
+@compiled
 def evaluate_states(
     states: Indices,
     first_outcome: Indices,

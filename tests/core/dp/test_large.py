@@ -1,5 +1,8 @@
 """Worlds large or awkward enough to need the sparse and the compiled methods."""
 
+import runpy
+from importlib.util import find_spec
+
 import numpy as np
 import pytest
 
@@ -96,3 +99,12 @@ def test_a_large_world_whose_moves_jump_anywhere():
 
 def test_a_deep_horizon_approaches_the_endless_task():
     assert solve(load_world("corridor", horizon=3000), "random").values["1@0"] == pytest.approx(6.2)
+
+
+def test_the_sweeps_need_no_folder_for_numbas_cache(monkeypatch):
+    monkeypatch.setattr("numba.core.caching.CacheImpl._locator_classes", [])
+    fresh = runpy.run_path(find_spec("core.dp.kernel").origin)
+    monkeypatch.setattr("core.dp.kernel.improve_states", fresh["improve_states"])
+    mdp = field(70, 0.99)
+    assert_bellman(mdp, solve(mdp), optimal=True)
+    assert fresh["improve_states"].signatures
