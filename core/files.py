@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,25 +33,37 @@ def new_file(path: str | os.PathLike[str], *, replace: bool = False) -> Iterator
     Enter the block before any long work: a name that is taken or a folder that is missing is
     then refused at once.
     """
-    final = Path(path)
-    draft = final.parent / f".draft-{secrets.token_hex(4)}{final.suffix}"
+    named = Path(path)
+    final = Path(os.path.realpath(named))  # replace what a link leads to, and not the link
+    draft = final.parent / f".draft-{secrets.token_hex(4)}{named.suffix}"
 
     def check_name() -> None:
-        if final.is_dir():
-            raise InputError(f"{final} is a folder. Give the name of a file.")
-        if os.path.lexists(final) and not (replace and final.is_file()):
-            raise InputError(f"{final} already exists. Choose another name, or use --force.")
+        if named.is_dir() or os.fspath(path).endswith(("/", os.sep)):
+            raise InputError(f"{named} names a folder. Give the name of a file.")
+        if os.path.lexists(named) and not named.is_file():
+            raise InputError(f"{named} is not an ordinary file. Choose another name.")
+        if named.exists() and not replace:
+            raise InputError(f"{named} already exists. Choose another name, or use --force.")
 
-    try:
+    with writing(named):
         check_name()
         draft.touch(exist_ok=False)
         try:
             yield draft
             check_name()  # it may have appeared during the work
+            if final.exists():
+                shutil.copymode(final, draft)
             draft.replace(final)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Blame this file for any failure of the disk inside the block."""
+    try:
+        yield
     except BrokenPipeError:  # the reader of standard output left, which is no fault of this file
         raise
     except OSError as error:
-        raise InputError(f"Cannot write {final}: {error.strerror}.") from None
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
