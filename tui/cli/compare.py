@@ -50,7 +50,7 @@ def compare(
 ) -> None:
     """Compare learners over many seeds: errors, gaps, regret, sample complexity and rates."""
     from core import Study
-    from core.files import new_file
+    from core.files import new_file, writing
     from core.metrics.figure import SCALE
     from tui.cli.output import print_json, progress, say
     from tui.exports.comparison_csv import write_comparison_csv
@@ -87,9 +87,12 @@ def compare(
         assert result is not None
         drawn = result.metrics if metrics else [m for m in [result.headline] if m]
         if table is not None:
-            write_comparison_csv(result, table)
+            with writing(str(csv)):  # or the plot, whose block is the inner one, gets the blame
+                write_comparison_csv(result, table)
         if picture is not None:
-            write_comparison_plot(result, picture, _heading(setup, result), drawn, scale)
+            heading = _heading(setup, result)
+            for remark in write_comparison_plot(result, picture, heading, drawn, scale):
+                say(remark)
     if json:
         print_json(result)
     else:

@@ -1,12 +1,13 @@
 """A comparison as a picture for a slide. It uses no pyplot, so any thread may draw one."""
 
+import io
 import math
 import warnings
 from collections.abc import Sequence
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -38,11 +39,13 @@ def check_plot(path: str | PathLike[str]) -> None:
 
 def write_comparison_plot(
     result: Comparison, path: Path, title: str, metrics: Sequence[str], scale: str | None = None
-) -> None:
-    """One panel a metric. Pass a draft from `core.files.new_file`."""
+) -> list[str]:
+    """One panel a metric. Pass a draft from `core.files.new_file`. Returns any remarks."""
     check_plot(path)
     from matplotlib import rc_context
     from matplotlib.figure import Figure as Page
+
+    from tui.exports.plot_text import fonts_for, wrapped
 
     figures = [Figure.of(result, metric, scale) for metric in metrics if metric in result.metrics]
     if not figures:
@@ -50,15 +53,19 @@ def write_comparison_plot(
     columns = len(figures) if len(figures) <= 3 else math.ceil(len(figures) / 2)
     rows = math.ceil(len(figures) / columns)
     width = (10, 13, 16, 19)[columns - 1]
-    with rc_context({"font.size": 15, "text.parse_math": False}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # a world's name, in any script
+    title_size, title = (1.5, wrapped(title, 70)) if len(title) < 70 else (1.3, wrapped(title, 85))
+    families, lacking = fonts_for(title)
+    kind, drawn = path.suffix[1:].lower(), io.BytesIO()
+    style: dict[Any, Any] = {
+        "font.size": 15,
+        "font.family": [*families, "sans-serif"],
+        "text.parse_math": False,
+        "svg.fonttype": "none",  # text stays text, which the viewer draws with its own fonts
+    }
+    with rc_context(style), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # said once, below
         page = Page(figsize=(width, 5.625 if rows == 1 else width * 9 / 16), layout="constrained")
-        page.suptitle(
-            title,
-            fontweight="bold",
-            fontsize=1.5 * width if len(title) < 70 else 1.3 * width,
-            wrap=True,
-        )
+        page.suptitle(title, fontweight="bold", fontsize=title_size * width)
         legend: dict[str, Artist] = {}
         for i, figure in enumerate(figures):
             axes = page.add_subplot(rows, columns, i + 1)
@@ -74,7 +81,11 @@ def write_comparison_plot(
             frameon=False,
             fontsize=14,
         )
-        page.savefig(path, dpi=1920 / width)
+        page.savefig(drawn, format=kind, dpi=1920 / width)
+    path.write_bytes(drawn.getvalue())  # Matplotlib's PDF writer crashes on a full disk
+    if lacking and kind != "svg":
+        return [f"No font here has {lacking[:10]!r}, so the plot shows boxes. Try .svg."]
+    return []
 
 
 def _draw(axes: "Axes", figure: Figure, delta: float) -> None:
