@@ -1,6 +1,7 @@
 """Episodes typed as paths: "2 1 1 goal", or "2:left 1:left=-1 1 goal" where there is doubt."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -51,14 +52,18 @@ class _Reader:
         names = (*world.base.states, *world.base.actions)
         # Where names hold commas, as a grid's do, only a comma before a space parts two states.
         comma = r",(?=\s|$)" if any("," in name for name in names) else ","
+        # "①" is another way to type "1", unless the world has both.
+        alike = Counter(plain(name).casefold() for name in set(names))
+        twins = [n for n in names if plain(n) != n and alike[plain(n).casefold()] > 1]
+        self.twins = "|".join(map(re.escape, sorted(twins, key=len, reverse=True))) or "(?!)"
         self.gap = rf"{_ARROW}|{comma}|\s"
         punctuated = re.compile(rf"{self.gap}|[:=]")
-        awkward = [name for name in names if punctuated.search(plain(name))]
+        awkward = [self._plain(name) for name in names if punctuated.search(plain(name))]
         self.awkward = sorted(awkward, key=len, reverse=True)
 
     def stops(self, path: str) -> list[Stop]:
         world, stops = self.world, list[Stop]()
-        for state, action, reward in self._words(plain(path)):
+        for state, action, reward in self._words(self._plain(path)):
             if stops and world.mdp.terminal[stops[-1].state]:
                 end = world.mdp.states[stops[-1].state]
                 raise InputError(f"The episode ends in {end!r}, so nothing can follow it.")
@@ -70,10 +75,14 @@ class _Reader:
             raise InputError("The last move has no end. Add the state that it leads to.")
         return stops
 
+    def _plain(self, text: str) -> str:
+        others = rf"(?:(?!{self.twins})\S)+"
+        return re.sub(rf"({self.twins})|{others}|\s", lambda m: m[1] or plain(m[0]) or " ", text)
+
     def _words(self, text: str) -> Iterator[tuple[str, str | None, str | None]]:
         """Each STATE:ACTION=REWARD, with None for a part that is left out."""
         folded = text.casefold()
-        present = [re.escape(plain(n)) for n in self.awkward if plain(n).casefold() in folded]
+        present = [re.escape(name) for name in self.awkward if name.casefold() in folded]
         ends = rf"(?=$|{self.gap}|[:=@])"
         whole = "".join(rf"{name}{ends}(?:@\d+)?|" for name in present)
         name = rf"(?:{whole}(?:(?!{self.gap})[^:=])+)"

@@ -58,6 +58,11 @@ def test_names_that_hold_spaces_and_punctuation(told, world_of):
     assert [step[0] for step in steps] == ["in repair@0", "in@1", "a:b=c@2", "x>1@3"]
 
 
+def test_names_that_differ_only_in_width_are_kept_apart(world_of):
+    world = world_of(("1", "x", "end"), ("①", "x", "end", 1, 5), ("a", "x", "①"))
+    assert parse_paths(world, ["① ｅｎｄ", "1 end", "ａ→①"]).reward.tolist() == [5, 0, 0]
+
+
 def test_bare_names_get_their_time(told):
     world = load_world("corridor", horizon=5)
     steps = told(world, parse_paths(world, ["2 1@1 goal", "3@3 2 1"]))
