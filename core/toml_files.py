@@ -65,6 +65,8 @@ def _parse(text: str) -> dict[str, Any]:
     # tomllib reads a long text slowly, so a map far past the limit is refused before it starts.
     longest = max(map(len, text.split('"""')[1::2]), default=0)
     limits.check("characters in one text", longest, LONGEST_TEXT)
+    if re.search(r"[=\[,]\s*0[xob]\w{1000}", text):  # tomllib bounds only decimal numbers
+        raise InputError("It holds a number too long to read.")
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

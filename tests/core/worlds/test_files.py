@@ -199,6 +199,7 @@ def test_files_as_people_save_them(load, saved):
         (MACHINE, "gamma = 0.9", "gamma = 0.9\nGAMMA = 1", "'gamma' is given twice"),
         (MACHINE, "gamma = 0.9", "format = 2\nnew = 1", "It is in format 2"),
         (MACHINE, "gamma = 0.9", "a = " + "[" * 5000, "nests too deeply"),
+        (MACHINE, "gamma = 0.9", "horizon = 0x" + "f" * 4000, "number too long"),
         (MACHINE, 'start = "good"', "start = “good”", "straight quotes"),
         (
             MACHINE,
