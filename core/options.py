@@ -22,10 +22,11 @@ def parse_number(text: str) -> float:
     """A finite number, written as 0.25, 1e-3 or 1/3."""
     top, slash, bottom = plain(text).partition("/")
     try:
-        number = float(top) / float(bottom) if slash else float(top)
+        divisor = float(bottom) if slash else 1.0
+        number = float(top) / divisor
     except (ValueError, ZeroDivisionError):
-        number = math.nan
-    if not math.isfinite(number):
+        number = divisor = math.nan
+    if not (math.isfinite(number) and math.isfinite(divisor)):
         raise InputError(f"{text[:40]!r} is not a finite number. Write it as 0.25 or 1/4.")
     return number
 

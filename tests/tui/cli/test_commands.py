@@ -123,6 +123,7 @@ def test_list_comes_from_the_registries(valuelab, as_json):
         ("solve --p 1.5", "p must be a number from 0 to 1"),
         ("solve --p nan", "p must be"),
         ("solve --p 1/0", "p must be"),
+        ("solve --p 1/inf", "p must be"),
         ("solve --gamma 1e999", "gamma must be"),
         ("solve --set p", "NAME=VALUE"),
         ("solve --p 0.1 --set p=0.2", "set twice"),
