@@ -23,15 +23,18 @@ def solve(
             "--method", "NAME", "Iterate: evaluation, policy-iteration or value-iteration."
         ),
     ] = None,
-    sweeps: Annotated[int | None, Option(metavar="N", min=0, help="Stop after N sweeps.")] = None,
+    most: Annotated[str | None, text_option("--sweeps", "N", "Stop after N sweeps.")] = None,
     in_place: Annotated[bool, Option("--in-place", help="Sweep one array, not two.")] = False,
     json: Json = False,
 ) -> None:
     """Print the exact optimal values, or those of --policy."""
     import core
+    from core import limits, options
     from core.policy import is_optimal
     from tui.cli.output import bold, print_json, progress
 
+    allowed = options.Option("sweeps", 0, "passes over the states", 0, limits.STEPS, "integer")
+    sweeps = None if most is None else int(allowed.parse(most))
     if method is None and (sweeps is not None or in_place):
         raise InputError("--sweeps and --in-place need a --method, such as --method evaluation.")
     world, policy = choices.load(), choices.policy

@@ -132,6 +132,7 @@ def test_list_comes_from_the_registries(valuelab, as_json):
         ("solve --policy up", "Unknown policy 'up'"),
         ("solve --start goal", "terminal"),
         ("solve --horizon 1e9", "horizon must be"),
+        ("solve --method evaluation --sweeps 1000000000000001", "sweeps must be a whole number"),
         ("solve --sweeps 3", "need a --method"),
         ("solve --method value_iteration", "Did you mean 'value-iteration'"),
         ("solve --method value-iteration --policy left", "takes no policy"),
