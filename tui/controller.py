@@ -147,7 +147,7 @@ class Controller:
     def step(self) -> None:
         self.pause()
         with self._changing():
-            if not self.room.step():
+            if not self.room.step() and not self.frame().warning:
                 self.say("The values have settled: another sweep would change nothing.")
 
     def back(self) -> None:

@@ -12,6 +12,7 @@ from core.dp import ties
 from core.engine.curve import Curve, Point, measure
 from core.engine.entries import Drive, Play
 from core.engine.moment import Moment
+from core.engine.report import settled_elsewhere
 from core.engine.run import Run
 from core.experience import Experience
 from core.text import setting
@@ -58,6 +59,11 @@ class Frame:
     @cached_property
     def optimum(self) -> Solution:
         return solve(self.world)
+
+    @property
+    def warning(self) -> str:
+        """Why a DP method's final values are not the exact ones, if they are not."""
+        return " ".join(map(settled_elsewhere, self.moment.runs)).strip() * self.shows("exact")
 
     @cached_property
     def learners(self) -> list["Seen"]:
@@ -168,10 +174,16 @@ class Seen:
         return np.asarray(mdp.per_state(np.logical_and, self.greedy) & (mdp.n_actions > 1))
 
     @cached_property
+    def _right(self) -> Bools:
+        """The optimal pairs. A learner that allows for its exploring is right to prefer others."""
+        soft = self.exact if self.run.yardstick.target == "epsilon_soft" else None
+        return self.frame.optimum.best if soft is None else self.frame.optimum.best | soft.best
+
+    @cached_property
     def wrong(self) -> Bools:
-        """The pairs that it prefers although they are not optimal. None while that is a secret."""
+        """The pairs that it prefers although they are not right. None while that is a secret."""
         preferred = self.greedy & ~self.undecided[self.frame.world.mdp.pair_state]
-        return np.asarray(preferred & ~self.frame.optimum.best & self.frame.shows("exact"))
+        return np.asarray(preferred & ~self._right & self.frame.shows("exact"))
 
     def favourites(self, s: int) -> list[int]:
         """`greedy` for one state. A large world is drawn in time only if the rest is left alone."""
@@ -196,8 +208,7 @@ class Seen:
 
     def mistakes(self, s: int) -> list[int]:
         """`wrong` for one state."""
-        best = self.frame.optimum.best
-        return [a for a in self.preferred(s) if not best[a]] if self.frame.shows("exact") else []
+        return [a for a in self.preferred(s) if self.frame.shows("exact") and not self._right[a]]
 
     @cached_property
     def path(self) -> Experience:

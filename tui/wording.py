@@ -37,8 +37,15 @@ def world_heading(world: "World") -> str:
 def rate_in_words(rate: "Rate | None") -> str:
     if rate is None:
         return ""
+    if not rate.sure:
+        return "cannot tell yet"
     if rate.exponent is not None:
         return f"sublinear: N ~ 1/ε^{rate.exponent:.1f}"
     if rate.tenfold is not None:
         return f"linear: 1/10 every {rate.tenfold:,.0f} samples"
     return "none: it has stalled"
+
+
+def unscored(visited: object) -> str:
+    """In place of the error of a state that the policy cannot reach, though a typed path may."""
+    return "not scored" if visited else "unreached"

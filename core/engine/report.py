@@ -119,12 +119,17 @@ def notes(run: "Run") -> list[str]:
         )
         if hasattr(run.memory, "episode") and mdp.gamma == 1:
             said.append(f"At γ = 1, {run.learner.name} learns nothing from such an episode.")
-    if run.converged and (wrong := misses(run)):
-        said.append(
-            f"{run.learner.name} has settled, but not on the exact values of {listing(wrong)}: "
-            "at γ = 1, loops that pay nothing give the Bellman equation more than one solution."
-        )
-    return said
+    return [*said, warning] if (warning := settled_elsewhere(run)) else said
+
+
+def settled_elsewhere(run: "Run") -> str:
+    """A warning if sweeps have stopped at values that are not the exact ones, or else ""."""
+    if not (run.converged and (wrong := misses(run))):
+        return ""
+    return (
+        f"{run.learner.name} has settled, but not on the exact values of {listing(wrong)}: "
+        "at γ = 1, loops that pay nothing give the Bellman equation more than one solution."
+    )
 
 
 def misses(run: "Run") -> list[str]:

@@ -23,6 +23,7 @@ from core.events import Backup, Choice, Event, Move, Update, Wait
 from core.experience import Experience, parse_paths, read_experience
 from core.learners import Spec
 from core.learners.base import Context, Sample, Task
+from core.learners.step_size import ALPHA, recount
 from core.options import Option
 from core.policy import Policy, parse_policy
 from core.worlds import World
@@ -268,7 +269,7 @@ class Run:
         """Go on in a world with other parameters, or with another `alpha` or `epsilon`.
 
         Estimates and visits stay. In another world `auto` step sizes, the decay of ε and counted
-        models start over, so that the learner can follow.
+        models start over, so that the learner can follow. So does a new schedule for α.
         """
         old, world = self.world, world or self.world
         if not old.mdp.same_shape(world.mdp):
@@ -280,6 +281,8 @@ class Run:
         if world.mdp.gamma != old.mdp.gamma:
             self.interrupt()  # its return would mix two discounts
         changed.memory = carry_over(self.memory, empty, world is not old)
+        if "alpha" in options and changed.options.get("alpha") in ALPHA.words:
+            changed.memory = recount(changed.memory, self.memory, empty)
         changed.env = changed.env._replace(tape=self.env.tape)
         vars(self).update(vars(changed))
         c = self.cursor

@@ -1,7 +1,7 @@
 """The update that every sampling learner shares: estimate ← estimate + α (target − estimate)."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,6 +49,13 @@ def step_size(task: Task, entries: int, auto: Schedule) -> StepSize:
     if alpha == "auto":
         return StepSize(n, math.nan, Schedule(float(auto.scale), float(auto.power)), True)
     return StepSize(n, math.nan if alpha == "1/n" else alpha, RUNNING_MEAN, False)
+
+
+def recount(m: Any, before: Any, empty: Any) -> Any:
+    """Under a new rule n starts from 0. Otherwise 1/n would not give the mean of anything."""
+    if m.step.rule == before.step.rule:
+        return m
+    return m._replace(**{part: getattr(empty, part) for part in {"step", "board"} & {*m._fields}})
 
 
 @kernel

@@ -13,7 +13,7 @@ from core.engine.yardstick import rms
 from core.metrics.meter import Benchmark, Meter, applicable, largest
 from core.metrics.plan import Budget, most_sweeps
 from core.metrics.player import CURSOR, Player
-from core.metrics.rate import Rate, fit_rate
+from core.metrics.rate import Rate, fit_rate, rate_of_seeds
 
 ROOM = 2**18  # entries of the tables that a thread holds before it measures and drops them
 
@@ -111,8 +111,7 @@ class Entrant:
         scale = largest(self.meter.target.V)
         if self.rehearsal is not None:
             return self.rehearsal.rate(scale)
-        curve = self.values["rms_error"][:seeds].mean(axis=0)
-        return fit_rate(self.steps[:seeds].mean(axis=0), curve, scale)
+        return rate_of_seeds(self.steps[:seeds], self.values["rms_error"][:seeds], scale)
 
 
 def _per_episode(totals: Floats, episodes: Ints) -> Floats:

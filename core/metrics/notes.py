@@ -59,7 +59,7 @@ def _on_the_whole(result: Comparison, benchmark: Benchmark) -> Iterator[Note]:
             ),
         )
     if names := those(lambda x: x.family == "simulator"):
-        text = f"Simulator learners ({names}) have no regret or return. Their episodes are sweeps."
+        text = f"Simulator learners ({names}) have no regret or return. Their episodes are rounds."
         yield REWARDS, text
     walkers = [x for x in result.learners if x.family not in ("dp", "simulator")]
     if any(x.curves.get("regret", True) is None for x in walkers):
@@ -79,7 +79,8 @@ def _on_one(own: Performance, entrant: Entrant, benchmark: Benchmark) -> Iterato
         yield (
             REWARDS,
             (
-                f"{own.learner}: {count(own.truncated, 'episode')} did not finish "
+                f"{own.learner}: {own.truncated:,} of all the seeds' "
+                f"{count(round(own.episodes[-1] * own.seeds), 'episode')} did not finish "
                 f"(cut-off: {run.env.cutoff:,} steps)"
                 + (", so its regret is a lower bound." if own.curves.get("regret") else ".")
             ),

@@ -5,12 +5,12 @@ straight line of log ε against log N. The line that fits better decides.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.metrics.gaps import first
 
 FEWEST = 3  # points: any two lie on both lines
@@ -23,6 +23,7 @@ class Rate:
     kind: Literal["linear", "sublinear", "none"]  # none: the error has stalled
     exponent: float | None = None  # if sublinear
     tenfold: float | None = None  # if linear: the samples that divide the error by ten
+    sure: bool = True  # False if noise may have decided the kind
 
 
 class Fit(NamedTuple):
@@ -54,6 +55,21 @@ def fit_rate(samples: Floats, errors: Floats, scale: float = 0.0) -> Rate | None
     if is_linear:
         return Rate("linear", tenfold=-math.log(10) / linear.slope)
     return Rate("sublinear", exponent=-1 / power.slope)
+
+
+def rate_of_seeds(samples: Ints, errors: Floats, scale: float) -> Rate | None:
+    """The rate of the mean curve, given a row for each seed."""
+
+    def of(seeds: slice) -> Rate | None:
+        return fit_rate(samples[seeds].mean(axis=0), errors[seeds].mean(axis=0), scale)
+
+    if (rate := of(slice(None))) is None:
+        return None
+    halves = [of(slice(i, None, 2)) for i in (0, 1)] if len(errors) > 1 else [None]
+    repeats = all(half is not None and half.kind == rate.kind for half in halves)
+    # Over a short fall, most curves look straight.
+    short = rate.tenfold is not None and rate.tenfold > samples[:, -1].mean()
+    return replace(rate, sure=repeats and not short)
 
 
 def _line(x: Floats, y: Floats) -> Fit:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Bools, Floats, Ints
-from tui.draw.canvas import Canvas
+from tui.draw.canvas import Canvas, Span
 from tui.draw.scale import Scale, tick_label
 
 BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -48,7 +48,10 @@ def chart(
         return canvas.part(width=0)
     ticks = {_row(y.place(tick), rows): tick_label(tick) for tick in y.ticks((rows + 2) // 2)}
     left = max(map(len, ticks.values()), default=0) + 1
-    right = min(max((canvas.measure(line.label) for line in lines), default=0), canvas.width // 4)
+    widths = [canvas.measure(line.label) for line in lines]
+    # Labels of one character get the room to stand side by side.
+    right = 2 * min(sum(widths), 3) - 1 if max(widths, default=0) == 1 else max(widths, default=0)
+    right = min(right, canvas.width // 4)
     plot = canvas.part(left, 0, canvas.width - left - right - bool(right), rows)
     if plot.width < 2:
         return canvas.part(width=0)
@@ -159,18 +162,26 @@ def _shade(plot: Canvas, lines: Sequence[Line], x: Scale, y: Scale) -> None:
 
 
 def _label_lines(margin: Canvas, lines: Sequence[Line], y: Scale) -> None:
-    """Put each label level with its line's end, nudged apart but kept in order."""
+    """Put each label level with its line's end, beside another or else nudged apart."""
     ends = []
     for line in lines:
         values = np.asarray(line.y, dtype=float)
         if line.label and np.isfinite(values).any():
             ends.append((float(y.place(values[np.isfinite(values)][-1])), line))
     ends.sort(key=lambda end: -end[0])
+    groups: list[tuple[int, list[Span]]] = []
+    for place, line in ends:
+        row, label = _row(place, margin.height), (line.label, f"{line.style} bold")
+        level, spans = groups[-1] if groups else (-1, [])
+        if level == row and margin.measure([*spans, label]) < margin.width:
+            spans += [(" ", ""), label]
+        else:
+            groups.append((row, [label]))
     free = 0
-    for i, (place, line) in enumerate(ends):
-        row = max(free, min(_row(place, margin.height), margin.height - len(ends) + i))
-        margin.text(0, row, line.label, f"{line.style} bold")
-        free = row + 1
+    for i, (row, spans) in enumerate(groups):
+        free = max(free, min(row, margin.height - len(groups) + i))
+        margin.spans(0, free, spans)
+        free += 1
 
 
 def sparkline(canvas: Canvas, places: Floats, style: str) -> None:

@@ -55,7 +55,7 @@ def draw_actions(canvas: Canvas, frame: Frame, close_up: bool) -> None:
         columns = _columns(frame, s, name, most, room)
         if fits(canvas, columns):
             break
-    if fits(canvas, with_key := [*columns, _key(frame, columns)]):
+    if fits(canvas, with_key := [*columns, _key(columns)]):
         columns = with_key
     draw_columns(canvas, columns, widest_gap=3)
     y, kept = len(columns[0].cells), list[Working]()
@@ -80,10 +80,9 @@ def _columns(frame: Frame, s: int, name: str, most: int, room: int) -> list[Colu
     return columns
 
 
-def _key(frame: Frame, columns: list[Column]) -> Column:
+def _key(columns: list[Column]) -> Column:
     wrong = any(text.endswith(WRONG) for column in columns[1:] for text, _ in column.cells[1:])
-    best = "best" if frame.shows("exact") else "greedy"
-    return Column([(f"{BEST} {best}{f'  {WRONG} not optimal' * wrong}", "dim")], 3, True, 21)
+    return Column([(f"{BEST} greedy{f'  {WRONG} not optimal' * wrong}", "dim")], 3, True, 23)
 
 
 def _shown_pairs(frame: Frame, s: int, most: int) -> list[int]:
@@ -108,9 +107,10 @@ def _rows(frame: Frame, s: int, pairs: Sequence[int]) -> list[Row]:
     for seen in (frame.focus, *frame.learners) if frame.shows("exact") else ():
         if seen.chooses:
             targets.setdefault(frame.optimum, ("optimal", 1))
-        if seen.exact is not None and seen.run.yardstick.target:
-            rank = 3 if targets else 1
-            targets.setdefault(seen.exact, (seen.run.yardstick.target, rank))
+        if seen.exact is not None and (aim := seen.run.yardstick.target):
+            # Beside Q* alone, the right values of an on-policy learner would look wrong.
+            needed = not targets or (seen is frame.focus and aim == "epsilon_soft")
+            targets.setdefault(seen.exact, (aim, 1 if needed else 3))
     for exact, (target, rank) in targets.items():
         values = cells(exact.Q, [a for a in pairs if exact.best[a]], "exact")
         rows.append(Row((EXACT[target], "exact bold"), values, rank))
@@ -119,7 +119,8 @@ def _rows(frame: Frame, s: int, pairs: Sequence[int]) -> list[Row]:
         Q = seen.run.estimates.Q
         if Q is not None:
             values = cells(Q, seen.preferred(s), seen.style)
-            rows.append(Row((seen.title, f"{seen.style} bold"), _marked(seen, s, pairs, values), 0))
+            label, rank = (seen.title, f"{seen.style} bold"), int(seen is not frame.focus)
+            rows.append(Row(label, _marked(seen, s, pairs, values), rank))
         for i, detail in enumerate(seen.run.learner.inspect(seen.run.memory, mdp, s)):
             numbers = (
                 [detail.numbers[a - mdp.first_pair[s]] for a in pairs]
@@ -127,9 +128,9 @@ def _rows(frame: Frame, s: int, pairs: Sequence[int]) -> list[Row]:
                 else detail.numbers
             )
             texts = [f"{x:,} " if isinstance(x, int) else f"{fixed(x)} " for x in numbers]
-            label = f"  {detail.label}" if Q is not None or i else f"{seen.title} {detail.label}"
+            name = f"  {detail.label}" if Q is not None or i else f"{seen.title} {detail.label}"
             values = [(text, seen.style) for text in [*texts, *[""] * len(pairs)]]
-            rows.append(Row((label, seen.style), values, 2 + 2 * i if Q is not None else 4 * i))
+            rows.append(Row((name, seen.style), values, 2 + 2 * i if Q is not None else 4 * i))
     return rows
 
 

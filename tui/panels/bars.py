@@ -29,7 +29,7 @@ def header(canvas: Canvas, frame: Frame) -> None:
         first = f"{next(iter(world.parameters))} = ?"
         others = [part for part in others if part.split()[0] not in world.parameters]
     left = [("valuelab", "dim", 5), (world.name, "bold", 1), (first, "accent bold", 0)]
-    left += [(part, "", 3) for part in others]
+    left += [(part, "", 2) for part in others]
     if any(seen.run.learner.follows_policy for seen in frame.learners):
         left.append((f"policy {frame.moment.setup.policy}", "", 2))
     # The count is of the episode or sweep that the latest step belongs to.
@@ -42,7 +42,7 @@ def header(canvas: Canvas, frame: Frame) -> None:
     right = [
         (frame.status, "good bold" if frame.running else "bold", 0),
         (f"{noun} {episode:,}", "", 1),
-        (f"step {run.steps:,}", "", 4 if run.steps > 9999 else 2),
+        (f"step {run.steps:,}", "", 4 if run.steps > 9999 else 3),
     ]
     while sum(canvas.measure(text) + 2 for text, _, _ in left + right) > canvas.width:
         worst = max(reversed(right + left), key=lambda part: part[2], default=None)
@@ -78,6 +78,8 @@ def news(frame: Frame) -> Span | None:
     entry = frame.moment.entry
     if frame.display.message is not None:
         return frame.display.message
+    if warning := frame.warning:
+        return warning, "bad bold"
     if isinstance(entry, Restart):
         return "Restarted, with the same settings and seed. A step back undoes this.", "accent"
     if not isinstance(entry, Change):
@@ -95,7 +97,7 @@ def news(frame: Frame) -> Span | None:
         f"new {name}" for name in ("learners", "policy", "seed") if getattr(entry, name) is not None
     ]
     kept = any(run.steps for run in frame.moment.runs)
-    return (
-        f"Now {listing(parts)}. The estimates {'carry on' if kept else 'start afresh'}.",
-        "accent",
-    )
+    cut = "gamma" in entry.settings and any(r.move and r.move.truncated for r in frame.moment.runs)
+    why = " The episode ends here: it has one γ." * cut
+    outcome = "carry on" if kept else "start afresh"
+    return f"Now {listing(parts)}. The estimates {outcome}.{why}", "accent"

@@ -27,6 +27,9 @@ def draw_curves(canvas: Canvas, figure: Figure, looks: Sequence[str]) -> None:
         return
     log = ", log-log" if figure.log_x and figure.log_y else ", log scale" * figure.log_y
     canvas.spans(0, 0, [(figure.metric.title, "bold"), (f": {figure.caption}{log}", "dim")])
+    if not any(np.isfinite(s.centre).any() for s in figure.series):
+        canvas.centre(canvas.height // 2, "No curve to draw: its values are not finite.", "dim")
+        return
     ends = [end for s in figure.series for end in (s.x[0], s.x[-1])]
     x = Scale.covering(ends, log=True) if figure.log_x else Scale(0, max(*ends, 1))
     y = Scale.covering(figure.heights, log=figure.log_y)

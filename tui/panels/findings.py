@@ -69,6 +69,8 @@ def _header(canvas: Canvas, comparing: Comparing, secret: bool) -> None:
     status = (
         count(study.seeds, "seed") if done == study.seeds else f"{done:,} of {study.seeds:,} seeds"
     )
+    if all(spec.learner.family == "dp" for spec in comparing.setup.learners):
+        status = "one run"
     parts = [("compare", "dim"), (world.name, "bold")]
     parts += [(part, "") for part in world_settings(world, most=1) if not secret]
     if any(spec.learner.follows_policy for spec in comparing.setup.learners):
@@ -109,7 +111,7 @@ def _table(canvas: Canvas, result: Comparison, figure: Figure) -> None:
 
     names = [(f"{s.place + 1} {s.learner}", f"{learner_style(s.place)} bold") for s in series]
     columns = [
-        Column([("", ""), *names], left=True),
+        Column([("N counts samples" * metric.has_complexity, "dim"), *names], left=True),
         column("at the end", [fixed(s.centre[-1]) for s in series], 1),
         column(
             "10% to 90%", [f"{short(s.low[-1], 2)} to {short(s.high[-1], 2)}" for s in series], 4

@@ -18,13 +18,14 @@ def action_label(mdp: MDP, a: int) -> str:
     return f"a={name}" if name[:1].isdigit() else name
 
 
-def model_line(canvas: Canvas, seen: Seen, a: int) -> list[Span]:
+def model_line(canvas: Canvas, seen: Seen, a: int, with_state: bool = False) -> list[Span]:
     """Its counted model of a pair beside the true probabilities. Empty if it keeps no model."""
     frame, mdp = seen.frame, seen.frame.world.mdp
     counted = counted_outcomes(seen.run.memory, a)
     if counted is None:
         return []
-    head = f"model of {action_label(mdp, a)}:", seen.style
+    where = f" in {mdp.states[mdp.pair_state[a]]}" * with_state
+    head = f"model of {action_label(mdp, a)}{where}:", seen.style
     if not counted:
         return [head, (" not tried yet", "dim")]
     shares, true = Counter[int](), Counter[int]()

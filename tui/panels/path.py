@@ -45,8 +45,11 @@ def _draw_path(canvas: Canvas, frame: Frame, seen: Seen) -> None:
         )
     if seen.run.learner.walks:
         label = "cut off at" if move.truncated else "return" if move.terminated else "so far"
-        latest += [(f" {label} ", "dim"), (short(c.G).ljust(3), "bold")]
-    x = canvas.spans(0, 0, latest) + 2
+        total = [(f" {label} ", "dim"), (short(c.G).ljust(3), "bold")]
+    else:  # its rounds are far shorter than the episodes of a learner beside it
+        total = [(" queries ", "dim"), (f"{c.steps:,}", "bold")]
+    fits = canvas.measure(latest + total) <= canvas.width  # half a number would mislead
+    x = canvas.spans(0, 0, latest + total * fits) + 2
     if not seen.run.learner.walks:
         return
 

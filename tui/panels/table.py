@@ -14,6 +14,7 @@ from tui.draw.columns import Column, draw_columns
 from tui.frame import Frame, Seen
 from tui.pictures.base import window
 from tui.pictures.tokens import time_of
+from tui.wording import unscored
 
 EXACT = {"v_pi": "exact Vπ", "optimal": "exact V*", "epsilon_soft": "ε-soft V"}
 
@@ -63,7 +64,7 @@ def draw_table(canvas: Canvas, frame: Frame) -> None:
 
 
 def _estimates(frame: Frame, seen: Seen, states: list[int], rank: int) -> list[Column]:
-    columns, title = [], (seen.title, f"{seen.style} bold")
+    mdp, columns, title = frame.world.mdp, [], (seen.title, f"{seen.style} bold")
     if seen.V is not None:
         cells = [
             (
@@ -77,7 +78,7 @@ def _estimates(frame: Frame, seen: Seen, states: list[int], rank: int) -> list[C
             errors = [
                 (fixed(seen.V[s] - seen.exact.V[s], sign=True), "")
                 if seen.run.yardstick.scored[s]
-                else ("unreached", "dim")
+                else (unscored(seen.run.tally.visits[mdp.pairs(s)].any()), "dim")
                 for s in states
             ]
             columns.append(Column([("error", "dim"), *errors], 5 + rank // 2, least=7))

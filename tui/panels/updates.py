@@ -16,6 +16,7 @@ from tui.panels.memory import detail_lines, model_line
 class Line(NamedTuple):
     spans: list[Span]
     rank: int  # the highest goes first when rows are short
+    opens: bool = False  # a formula that is of no use without the next line's numbers
 
 
 def draw_updates(canvas: Canvas, frame: Frame, models: bool, details: bool) -> None:
@@ -25,20 +26,22 @@ def draw_updates(canvas: Canvas, frame: Frame, models: bool, details: bool) -> N
     body = canvas.part(indent, 0)
     lines = []
     for seen in learners:
-        own, rules = _lines(body, frame, seen), _rules(seen)
+        own, rules, late = _lines(body, frame, seen), _rules(seen), _lateness(frame, seen)
         # The rules stand at the right of the first line with room for them, or on their own.
         spare = [body.width - body.measure(line.spans) - body.measure(rules) for line in own]
         if (i := next((i for i, cells in enumerate(spare[:3]) if cells >= 2), None)) is not None:
             own[i].spans.append((" " * spare[i] + rules, "dim"))
         elif rules:
-            own.append(Line([(" " * (body.width - body.measure(rules)) + rules, "dim")], 3))
-        own += [Line(spans, 2) for spans in _memory(body, seen, models, details) if spans]
+            own.append(Line([(" " * (body.width - body.measure(rules)) + rules, "dim")], 3 + late))
+        # A policy's remarks tell its probability already.
+        rank = late + (6 if seen.run.learner.family == "policy-based" else 2)
+        own += [Line(spans, rank) for spans in _memory(body, seen, models, details) if spans]
         lines += [(seen, line) for line in own]
     by_rank = sorted(
         range(len(lines)), key=lambda i: (lines[i][1].rank, lines[i][0] is not frame.focus)
     )
-    named = None
-    for y, i in enumerate(sorted(by_rank[: canvas.height])):
+    named, kept = None, sorted(by_rank[: canvas.height])
+    for y, i in enumerate(i for i in kept if not lines[i][1].opens or i + 1 in kept):
         seen, line = lines[i]
         if seen is not named:
             canvas.part(0, y, indent - 1).text(0, 0, seen.title, f"{seen.style} bold")
@@ -49,13 +52,14 @@ def draw_updates(canvas: Canvas, frame: Frame, models: bool, details: bool) -> N
 def _memory(canvas: Canvas, seen: Seen, models: bool, details: bool) -> Iterator[list[Span]]:
     """About the pair of the latest update or, if there was none, of the latest move."""
     mdp, update, pairs = seen.frame.world.mdp, seen.update, seen.path.pair[-1:].tolist()
-    if isinstance(update, Update | Backup) and update.action is not None:
-        pairs = [mdp.pair_index(mdp.state_index(update.state), update.action)]
+    if isinstance(update, Update | Backup):
+        s = mdp.state_index(update.state)
+        pairs = [mdp.pair_index(s, update.action)] if update.action else seen.favourites(s)[:1]
     for a in pairs:
         if details:
             yield from detail_lines(canvas, seen, int(mdp.pair_state[a]))
         if models:
-            yield model_line(canvas, seen, a)
+            yield model_line(canvas, seen, a, with_state=True)
 
 
 def _rules(seen: Seen) -> str:
@@ -71,6 +75,11 @@ def _rules(seen: Seen) -> str:
     return "  ".join(rules)
 
 
+def _lateness(frame: Frame, seen: Seen) -> int:
+    """An update of an earlier step stays, dimmed, for as long as no other needs its rows."""
+    return 10 * (not seen.acted and any(other.acted for other in frame.learners))
+
+
 def _lines(canvas: Canvas, frame: Frame, seen: Seen) -> list[Line]:
     update = seen.update
     if update is None:
@@ -78,9 +87,8 @@ def _lines(canvas: Canvas, frame: Frame, seen: Seen) -> list[Line]:
     if isinstance(update, Wait):
         return [Line([(line, "")], 2 * i) for i, line in enumerate(canvas.wrap(update.reason))]
 
-    # An update of an earlier step stays, dimmed, for as long as no other needs its rows.
-    stale = not seen.acted and any(other.acted for other in frame.learners)
-    ink, late = ("dim", 10) if stale else ("", 0)
+    late = _lateness(frame, seen)
+    ink = "dim" if late else ""
     formula = f"{update.entry} ← {update.formula}"
     roomy = canvas.height >= 3 * len(frame.learners)  # else its second line would cost the numbers
     first, *rest = wrap_sum(canvas, formula) if roomy else [formula]
@@ -99,6 +107,8 @@ def _lines(canvas: Canvas, frame: Frame, seen: Seen) -> list[Line]:
     if frame.shows("parameters") or seen.run.learner.family != "dp":  # a Bellman sum spells out p
         for i, remark in enumerate(update.remarks):
             pad = lead if canvas.measure(lead + remark) <= canvas.width else ""
+            if remark.startswith("="):
+                lines[-1] = lines[-1]._replace(opens=True)
             lines += [
                 Line([(pad + line, ink)], 3 + i + late) for line in wrap_sum(canvas, remark)[:2]
             ]

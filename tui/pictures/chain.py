@@ -6,7 +6,7 @@ from tui.draw.canvas import DOUBLE, HEAVY, THIN, Canvas
 from tui.frame import Frame, Seen
 from tui.pictures import choices, sheets, tokens
 from tui.pictures.base import Picture, window
-from tui.pictures.chain_links import Row, draw_links, outcomes
+from tui.pictures.chain_links import Row, draw_links, possible
 from tui.pictures.heat import brief
 from tui.pictures.sheets import Sheet
 
@@ -39,7 +39,7 @@ class ChainPicture(Picture):
 
 
 def _jumps(frame: Frame) -> bool:
-    return any(abs(s - s2) > 1 for s, s2 in outcomes(frame.world.base))
+    return any(abs(s - s2) > 1 for s, s2 in possible(frame))
 
 
 def _lanes(frame: Frame) -> list[Sheet]:

@@ -1,9 +1,11 @@
 """The moves between a chain's boxes: an arrow to a neighbour, an arc for a jump, a loop to stay."""
 
 from collections import defaultdict
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from core import InputError, World
 from core.mdp import MDP
 from core.text import setting, short
 from tui.draw.canvas import HEAVY, THIN, Canvas
@@ -47,6 +49,23 @@ def outcomes(mdp: MDP) -> dict[tuple[int, int], list[int]]:
     return dict(found)
 
 
+@lru_cache(maxsize=4)
+def _as_usual(world: World) -> MDP:
+    """The world with its main parameter at the default, if it then has the same states."""
+    main = next(iter(world.parameters), None)
+    with suppress(InputError):
+        if main and (usual := world.changed(**{main: None}).base).same_shape(world.base):
+            return usual
+    return world.base
+
+
+def possible(frame: Frame) -> dict[tuple[int, int], tuple[MDP, list[int]]]:
+    """The links to draw. While p is a secret, a missing one must not show that p is 0 or 1."""
+    world = frame.world
+    sources = [world.base] if frame.shows("parameters") else [_as_usual(world), world.base]
+    return {link: (mdp, ways) for mdp in sources for link, ways in outcomes(mdp).items()}
+
+
 def draw_links(canvas: Canvas, frame: Frame, row: Row) -> None:
     for (s, s2), link in _links(frame, row.states).items():
         if s in row.states and s2 in row.states:
@@ -56,13 +75,15 @@ def draw_links(canvas: Canvas, frame: Frame, row: Row) -> None:
 
 def _links(frame: Frame, states: range) -> dict[tuple[int, int], Link]:
     """Every possible move with its reward. The one just made stands out, with what it paid."""
-    base, place, links = frame.world.base, frame.world.place, {}
-    for link, ways in outcomes(base).items():
+    place, links = frame.world.place, {}
+    for link, (base, ways) in possible(frame).items():
         if link[0] in states:
-            paid = sorted(set(base.reward[ways].tolist()) - {0}, reverse=True)
+            rewards = set(base.reward[ways].tolist())
+            paid = sorted(rewards - {0}, reverse=True)
             texts = [reward_text(frame, reward) for reward in paid]
-            if len(paid) > 1 and not frame.shows("parameters"):  # they would give their mean away
-                texts = ["?"]
+            if len(paid) > 1 and not frame.shows("parameters"):
+                texts = ["?"]  # they would give their mean away
+            texts += ["0"] * (len(rewards) > len(paid) > 0)
             links[link] = Link("".join(texts[:1]), "faint", "".join(texts[1:2]))
     for seen in reversed(frame.agents or frame.learners):
         if seen.origin is not None:
@@ -74,7 +95,10 @@ def _links(frame: Frame, states: range) -> dict[tuple[int, int], Link]:
 
 def _arrow(canvas: Canvas, frame: Frame, row: Row, s: int, s2: int, link: Link) -> None:
     line = "━" if "bold" in link.style else "─"
-    reward = link.reward if len(link.reward) < row.gap else ""
+    other = f"or {link.otherwise}" if s2 > s else f"{link.otherwise} or"  # read from the top
+    # One of two rewards would pass for the only one.
+    fits = len(link.reward) < row.gap and (not link.otherwise or len(other) <= row.gap)
+    reward = link.reward * fits
     shaft = (f" {reward} " if reward and len(reward) + 4 < row.gap else reward).center(
         row.gap - 1, line
     )
@@ -83,13 +107,12 @@ def _arrow(canvas: Canvas, frame: Frame, row: Row, s: int, s2: int, link: Link) 
     canvas.put(x, y, f"{shaft}▶" if s2 > s else f"◀{shaft}", link.style)
     if reward and link.style == "faint":
         canvas.put(x + (s2 < s) + shaft.index(reward), y, reward, "dim")
-    other = f"or {link.otherwise}" if s2 > s else f"{link.otherwise} or"  # read from the top
-    if reward and link.otherwise and len(other) <= row.gap:
+    if reward and link.otherwise:
         canvas.part(x, y + (1 if s2 > s else -1), row.gap).centre(0, other, "dim")
 
 
 def _arc(canvas: Canvas, frame: Frame, row: Row, s: int, s2: int, link: Link) -> None:
-    base = frame.world.base
+    base, ways = possible(frame).get((s, s2), (frame.world.base, []))
     start, stop = sorted((row.middle(s), row.middle(s2)))
     corner, other, *_, line, upright = tuple(HEAVY if "bold" in link.style else THIN)
     canvas.put(start, 0, corner + line * (stop - start - 1) + other, link.style)
@@ -98,7 +121,7 @@ def _arc(canvas: Canvas, frame: Frame, row: Row, s: int, s2: int, link: Link) ->
         canvas.put(stop, y, upright, link.style)
     canvas.put(row.middle(s), row.top, "┸" if "bold" in link.style else "┴", "dim")
     canvas.put(row.middle(s2), row.top, "▼", link.style.replace("faint", "dim"))
-    for o in outcomes(base).get((s, s2), [])[:1]:
+    for o in ways[:1]:
         chance = setting(float(base.probability[o])) if frame.shows("parameters") else "?"
         action = base.action_name(int(base.outcome_pair[o]))
         label = f" {action}, with probability {chance}: {link.reward} "

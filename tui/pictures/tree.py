@@ -44,7 +44,8 @@ class TreePicture(Picture):
         for y, price in dict(zip(ys, tree.price.tolist(), strict=True)).items():
             axis.text(0, y, short(price), "bold" if price == tree.strike else "dim")
         body = canvas.part(AXIS, 0, height=len(lines) + 2)
-        shown = choices.policies(frame, (body.width + 2) // (5 * periods + 5))
+        least = 5 if tree.held is None else 7  # columns for a period: a band is wider than a hedge
+        shown = choices.policies(frame, (body.width + 2) // (least * periods + 5))
         for part, sheet in zip(body.columns(len(shown)), shown, strict=True):
             draw_title(part, sheet.title[:1], tokens.activity(sheet))
             wide = max(min((part.width - 3) // periods, 12), 5)

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
+from core import InputError
 from tui import keys
 from tui.controller import Controller
 from tui.draw.canvas import Canvas
@@ -170,6 +171,8 @@ class WatchScreen(BoardScreen):
         from tui.screens.compare import CompareScreen
 
         c = self.controller
+        if "exact" in c.display.hidden:
+            raise InputError("A comparison would give the exact answer away. Press h to reveal it.")
         c.pause()
         comparing = Comparing(c.moment.setup, tolerance=c.display.tolerance)
 

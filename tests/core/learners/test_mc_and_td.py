@@ -103,3 +103,13 @@ def test_a_cut_off_gives_monte_carlo_only_the_returns_that_are_as_good_as_whole(
     assert [event.target for event in events[25:]] == pytest.approx([-2] * 6, abs=2e-6)
     *_, last = Run(CORRIDOR, "mc", policy=NEVER_FINISHES, cutoff=25).events(episodes=1)
     assert last == Wait("cut off after 25 steps: no complete return, so nothing is learnt")
+
+
+def test_after_a_change_to_1_over_n_the_estimate_is_the_mean_of_the_returns_since():
+    world = load_world("corridor")
+    run = Run(world, "mc", alpha=0.1, paths=["1 goal", "1 1 1 goal"])
+    run.advance(episodes=1)
+    run.change(alpha="1/n")
+    *_, last = run.events()
+    assert run.values["1"] == 9
+    assert "mean of the returns: (8 + 9 + 10) / 3 = 9" in last.remarks

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from core.metrics.rate import Rate, fit_rate
+from core.metrics.rate import Rate, fit_rate, rate_of_seeds
 from core.metrics.statistics import Complexity, band, complexity
 
 INF, NAN = math.inf, math.nan
@@ -63,3 +63,13 @@ def test_an_error_that_stops_falling_has_stalled(errors):
 @pytest.mark.parametrize("errors", [[2, 1], [0, 0, 0, 0], [1, 0, 0, 0], [INF] * 4, [3, 2, 1, NAN]])
 def test_some_curves_have_no_rate(errors):
     assert fit_rate(N[: len(errors)], np.array(errors, dtype=float)) is None
+
+
+def test_a_rate_that_noise_may_have_chosen_is_not_sure():
+    N = np.tile(np.arange(100, 5100, 100), (4, 1))
+    falling, flat = N**-0.5, np.full(N.shape, 0.001)
+    assert rate_of_seeds(N, falling, 1) == Rate("sublinear", pytest.approx(2))
+    assert not rate_of_seeds(N, np.where([[1], [0], [1], [0]], falling, flat), 1).sure
+    assert not rate_of_seeds(N[:1], falling[:1], 1).sure
+    assert rate_of_seeds(N, 10 ** (-N / 2000), 1) == Rate("linear", tenfold=pytest.approx(2000))
+    assert not rate_of_seeds(N, 10 ** (-N / 20_000), 1).sure  # it has hardly begun to fall

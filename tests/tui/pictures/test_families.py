@@ -23,14 +23,14 @@ def test_traces_fade_along_the_path(desk):
 
 def test_the_counted_model_stands_beside_the_truth_until_that_is_hidden(desk):
     board = told(desk, "dyna-q:planning=0", "1 1 1 1 goal")
-    assert "model of left: →1 75% (true 50%) →goal 25% (50%)" in board.text()
+    assert "model of left in 1: →1 75% (true 50%) →goal 25% (50%)" in board.text()
     board.controller.toggle_secrets()
-    assert "model of left: →1 75% →goal 25%" in board.text()
+    assert "model of left in 1: →1 75% →goal 25%" in board.text()
 
 
 def test_the_counted_model_shows_under_a_map_too(desk):
     board = told(desk, "dyna-q:planning=0", "2,0:up 2,1", world="four-by-three")
-    assert "model of up: →1,0 0% (true 80%) →2,0 0% (10%) →2,1 100% (10%)" in board.text()
+    assert "model of up in 2,0: →1,0 0% (true 80%) →2,0 0% (10%) →2,1 100% (10%)" in board.text()
 
 
 def test_a_planning_update_is_marked(desk):

@@ -113,7 +113,7 @@ async def test_a_bad_setting_is_refused_in_the_form(watch, fields, cause):
 
 async def test_a_hidden_p_stays_hidden(watch):
     async with watch() as user:
-        await user.press("h")
+        user.app.screen.controller.show(hidden=frozenset({"parameters"}))  # as a lesson may
         await compared(user, "", "", "2")
         assert "p =" not in user.text
 
