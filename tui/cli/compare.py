@@ -90,8 +90,8 @@ def compare(
             with writing(str(csv)):  # or the plot, whose block is the inner one, gets the blame
                 write_comparison_csv(result, table)
         if picture is not None:
-            heading = _heading(setup, result)
-            for remark in write_comparison_plot(result, picture, heading, drawn, scale):
+            title = _heading(setup, result)
+            for remark in write_comparison_plot(result, picture, title, drawn, scale):
                 say(remark)
     if json:
         print_json(result)
@@ -109,11 +109,11 @@ def _heading(setup: "Setup", result: "Comparison") -> str:
 
 def _print_comparison(setup: "Setup", result: "Comparison", drawn: list[str], scale: Text) -> None:
     from core.metrics.catalogue import ERRORS
-    from tui.cli.output import bold, print_table
+    from tui.cli.output import heading, print_table
 
     seeds = f"seeds {result.seed} to {result.seed + result.seeds - 1}"
     sampled = any(own.seeds > 1 for own in result.learners)
-    print(f"{bold(_heading(setup, result))}, {seeds if sampled else f'seed {result.seed}'}\n")
+    print(heading(_heading(setup, result), f", {seeds if sampled else f'seed {result.seed}'}\n"))
     header = "learner", "samples", "episodes", "cut off", "rate of the rms error"
     rows = [
         (

@@ -48,6 +48,11 @@ def bold(text: str) -> str:
     return f"\x1b[1m{text}\x1b[0m" if sys.stdout.isatty() else text
 
 
+def heading(title: str, rest: str = "") -> str:
+    """Both may echo what was typed, such as the carriage return that a Windows script adds."""
+    return bold(visible(title)) + visible(rest)
+
+
 def say(message: str) -> None:
     print(visible(message), file=sys.stderr)
 

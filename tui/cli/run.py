@@ -88,11 +88,11 @@ def _tracing(run: "Run", limit: dict[str, Any], file: TextIO) -> Iterator[None]:
 
 
 def _print_reports(setup: "Setup", runs: list["Run"]) -> None:
-    from tui.cli.output import bold, print_table
+    from tui.cli.output import heading, print_table
 
     reports = [run.report() for run in runs]
     policy = f", policy {setup.policy}" if any(r.learner.follows_policy for r in runs) else ""
-    print(f"{bold(world_heading(setup.world))}{policy}, seed {setup.seed}\n")
+    print(heading(world_heading(setup.world), f"{policy}, seed {setup.seed}\n"))
     _print_values(setup, reports)
     print()
     header = "learner", "α", "steps", "episodes", "cut off", "max error", "rms error", "start gap"

@@ -31,7 +31,7 @@ def solve(
     import core
     from core import limits, options
     from core.policy import is_optimal
-    from tui.cli.output import bold, print_json, progress
+    from tui.cli.output import heading, print_json, progress
 
     allowed = options.Option("sweeps", 0, "passes over the states", 0, limits.STEPS, "integer")
     sweeps = None if most is None else int(allowed.parse(most))
@@ -58,7 +58,7 @@ def solve(
         result = {name: getattr(solution, name) for name in FIELDS} | more
         print_json(result if exact is None else {**result, "exact": exact.values})
         return
-    print(f"{bold(world_heading(world))}\n{title}\n")
+    print(heading(world_heading(world), f"\n{title}\n"))
     _print_values(
         world, solution, exact, "best action" if optimal and not exact else "greedy action"
     )

@@ -156,6 +156,13 @@ def test_bad_input_gets_status_2_and_names_the_cause(valuelab, command, message)
     assert message in err
 
 
+@pytest.mark.parametrize("command", ["solve", "run --steps=1", "compare --steps=1 --seeds=1"])
+def test_a_heading_shows_typed_control_characters(valuelab, command):
+    out = valuelab(*command.split(), "--start", "1\r", "--policy", "left\x0c")[1]
+    assert r"start 1\r)" in out
+    assert r"policy left\x0c" in out
+
+
 def test_help_and_version_import_nothing_heavy(valuelab):
     assert valuelab("--version")[1].startswith("valuelab 0.")
     script = "import sys, tui.cli; sys.modules.update(numpy=None, textual=None); tui.cli.main()"
