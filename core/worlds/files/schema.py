@@ -15,8 +15,8 @@ Name = str | int
 Amount = float | str  # a number, a fraction in quotes, or a parameter's name
 Builder = Callable[[Mapping[str, float]], tuple[MDP, Layout]]
 
-# What a terminal would obey, or what would turn the rest of a line around.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# What a terminal would obey, what would turn the rest of a line around, and what SVG forbids.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _LONGEST_NAME = 200
 
 
@@ -65,11 +65,12 @@ class WorldFile(Struct):
 
 def checked_name(given: Name) -> str:
     """A name that is safe to print. Accents that look the same are made the same."""
-    name = unicodedata.normalize("NFC", str(given)).strip(" \u00a0\u3000")
-    if not 0 < len(name) <= _LONGEST_NAME:
-        raise InputError(f"A name needs from 1 to {_LONGEST_NAME:,} characters.")
+    name = unicodedata.normalize("NFC", str(given))
     if _CONTROL.search(name):
         raise InputError(f"{name[:60]!r} holds a control character, which a name cannot.")
+    name = name.strip()  # as a CSV cell is, so that saved experience reads back
+    if not 0 < len(name) <= _LONGEST_NAME:
+        raise InputError(f"A name needs from 1 to {_LONGEST_NAME:,} characters.")
     return name
 
 

@@ -272,3 +272,9 @@ def test_a_damaged_file_gives_a_world_or_a_message(load, text):
 def test_the_manual_shows_the_example_files_as_they_are():
     page = (EXAMPLES.parent / "worlds.md").read_text(encoding="utf-8")
     assert re.findall(r"```toml\n(.*?)```", page, re.DOTALL) == [MACHINE, BRIDGE]
+
+
+def test_a_name_holds_nothing_that_csv_or_svg_would_lose(load):
+    assert load(table(("\u2009a\u2003", "go", "end", ""))).mdp.states == ("a", "end")
+    with pytest.raises(InputError, match="control character"):
+        load(table(("a\uffff", "go", "end", "")))

@@ -24,9 +24,9 @@ def plot(valuelab, tmp_path):
 
 
 def test_a_plots_title_stays_text(plot):
-    svg, _ = plot("$5^$ <b>&\uffff 日本語", ".svg", "--start=a\x1c")
+    svg, _ = plot("$5^$ <b>& 日本語", ".svg", "--start=a\x1c")
     texts = [node.text for node in ElementTree.fromstring(svg).findall(".//{*}text")]
-    assert r"$5^$ <b>&\uffff 日本語 (γ = 1, start a\x1c), policy random" in texts
+    assert r"$5^$ <b>& 日本語 (γ = 1, start a\x1c), policy random" in texts
 
 
 def test_a_plot_draws_japanese_or_says_that_it_cannot(plot, monkeypatch):
