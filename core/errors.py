@@ -1,6 +1,7 @@
 """The one error that means "the input was wrong", and helpers that word it."""
 
 import difflib
+import sys
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
@@ -31,6 +32,6 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
 def missing_extra(purpose: str, extra: str) -> InputError:
     """The error for a feature whose optional library is not installed."""
     return InputError(
-        f"{purpose} needs the extra {extra!r}. In the valuelab folder, run: "
-        f'pip install ".[{extra}]"'
+        f'{purpose} needs the extra {extra!r}. In the valuelab folder, install ".[{extra}]" with '
+        f'uv or pipx if you used those, or else: {sys.executable} -m pip install ".[{extra}]"'
     )

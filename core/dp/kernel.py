@@ -4,16 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from core.arrays import Bools, Floats, Indices, Ints
+from core.kernel import compile_and_cache
 
 
 def compiled(function: Callable[..., Any]) -> Any:
-    try:
-        return njit(function, cache=True, nogil=True, error_model="numpy")
-    except RuntimeError:  # there is no folder at all that Numba may write to
-        return njit(function, nogil=True, error_model="numpy")
+    return compile_and_cache(function, error_model="numpy")
 
 
 @compiled

@@ -60,16 +60,12 @@ def compiled(learner: Learner, example: tuple[Any, ...]) -> Compiled:
     """The compiled loop, for arguments of the types of `example`: packed (env, m, c, tally)."""
     with _lock:
         if learner not in ready:
-            import numba
             from numba.extending import register_jitable
 
             function = _through_checkpoints(learner)
             while kernel.unregistered:
                 register_jitable(forceinline=True, **OPTIONS)(kernel.unregistered.pop())
-            try:
-                loop = numba.njit(function, cache=True, nogil=True, **OPTIONS)
-            except RuntimeError:  # there is no folder at all that Numba may write to
-                loop = numba.njit(function, nogil=True, **OPTIONS)
+            loop = kernel.compile_and_cache(function, **OPTIONS)
             loop(*example, one_stop(0, 0, 0), 1)  # goes nowhere, but compiles
             ready[learner] = loop
     return ready[learner]

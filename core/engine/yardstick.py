@@ -97,7 +97,12 @@ class Yardstick:
         return None if self.target is None else solve(self.mdp, self.followed)
 
 
-def rms(errors: Floats) -> Floats:
+def rms(errors: Floats, weights: Floats | None = None) -> Floats:
     """The root mean square over the last axis."""
-    result: Floats = np.sqrt(np.square(errors).mean(axis=-1))
+    errors = errors if weights is None else np.where(weights > 0, errors, 0)  # 0 × ∞ is 0
+    # A policy that all but never finishes has values whose squares would overflow.
+    scale = np.where(np.abs(errors).max(axis=-1, keepdims=True) > 1e150, 2.0**-600, 1.0)
+    squares = np.square(errors * scale)
+    mean = squares.mean(axis=-1) if weights is None else (weights * squares).sum(axis=-1)
+    result: Floats = np.sqrt(mean) / scale[..., 0]
     return result

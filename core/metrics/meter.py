@@ -106,7 +106,7 @@ class Meter:
             rows = np.arange(len(states)) % len(gaps)
             found["start_gap"] = weighted_sum(self._mdp.start, gaps)[rows]
             found["current_gap"] = gaps[rows, states]
-            found["weighted_gap"] = np.sqrt(weighted_sum(self._benchmark.weights, gaps**2))[rows]
+            found["weighted_gap"] = rms(gaps, self._benchmark.weights)[rows]
         return {name: found[name] for name in (*self._errors, *self._gaps)}
 
     def _policy_values(self, tables: Estimates) -> Floats:

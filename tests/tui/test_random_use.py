@@ -1,4 +1,4 @@
-"""Random keys, clicks and resizes. For a long run: EVENTS=1000 SEEDS=100 pytest THIS_FILE"""
+"""Random keys, clicks and resizes. For a long run: EVENTS=1000 SEEDS=100 pytest -s THIS_FILE"""
 
 import faulthandler
 import os

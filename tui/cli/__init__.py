@@ -5,6 +5,7 @@ import difflib
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -64,6 +65,11 @@ def main(arguments: list[str] | None = None) -> None:
     bare = not arguments and "_VALUELAB_COMPLETE" not in os.environ  # a shell asks through that
     if first not in OWN_OPTIONS and not difflib.get_close_matches(first, COMMANDS, cutoff=0.7):
         arguments = ["watch", *arguments]
+    if sys.stdout is None:
+        sys.exit("valuelab: standard output is closed.")
+    for name in ("SIGTERM", "SIGHUP"):  # unwind as Ctrl+C does, so that no draft of a file is left
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda n, _: sys.exit(128 + n))
     codecs.register_error("spell", _spell)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -78,6 +84,8 @@ def main(arguments: list[str] | None = None) -> None:
     except InputError as error:
         print(f"valuelab: {visible(str(error))}", file=sys.stderr)
         sys.exit(2)
+    except MemoryError:
+        sys.exit("valuelab: out of memory. Try a smaller world, cut-off or number of seeds.")
     except OSError as error:  # standard output has gone, as under `| head`, or its disk is full
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1 if isinstance(error, BrokenPipeError) else f"valuelab: {error}")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from core.errors import InputError, listing
-from core.text import count, fixed, setting
+from core.text import count, fixed, setting, short
 from tui.cli.choices import Episodes, Force, Json, LearnerChoices, Steps, text_option
 from tui.wording import TARGETS, rate_in_words, world_heading
 
@@ -118,7 +118,8 @@ def _print_comparison(setup: "Setup", result: "Comparison", drawn: list[str], sc
     rows = [
         (
             x.learner,
-            *(f"{n:,.0f}" for n in (x.samples[-1], x.episodes[-1], x.truncated)),
+            *(f"{n:,.0f}" for n in (x.samples[-1], x.episodes[-1])),
+            short(x.truncated / x.seeds, 1),
             rate_in_words(x.rate),
         )
         for x in result.learners

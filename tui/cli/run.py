@@ -10,7 +10,7 @@ from typer import Option
 from core.errors import InputError
 from core.text import count, fixed, short
 from tui.cli.choices import Episodes, Force, Json, RunChoices, Steps, text_option
-from tui.wording import TARGETS, world_heading
+from tui.wording import TARGETS, unscored, world_heading
 
 if TYPE_CHECKING:
     from core import Report, Run, Setup
@@ -132,10 +132,11 @@ def _print_values(setup: "Setup", reports: list["Report"]) -> None:
         if r.values is not None and r.exact is not None:
             values = [fixed(r.values[s]) for s in states]
             errors = {s: fixed(_minus(r.values[s], r.exact[s]), sign=True) for s in states}
-            errors |= dict.fromkeys(r.unreachable, "unreached")
+            errors |= {s: unscored(r.visits and r.visits[s]) for s in r.unreachable}
             columns += [(r.learner, values), ("error", list(errors.values()))]
         if r.policy is not None:
-            columns.append(("action" if r.values else r.learner, [r.policy[s] for s in states]))
+            moves = [r.policy[s] if r.visits is None or r.visits[s] else "untried" for s in states]
+            columns.append(("action" if r.values else r.learner, moves))
         same_episodes = i + 1 < len(reports) and reports[i + 1].visits == r.visits
         if r.visits is not None and not same_episodes:
             columns.append(("visits", [f"{r.visits[s]:,}" for s in states]))

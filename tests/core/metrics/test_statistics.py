@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+from core.engine.yardstick import rms
 from core.metrics.rate import Rate, fit_rate, rate_of_seeds
 from core.metrics.statistics import Complexity, band, complexity
 
@@ -73,3 +74,9 @@ def test_a_rate_that_noise_may_have_chosen_is_not_sure():
     assert not rate_of_seeds(N[:1], falling[:1], 1).sure
     assert rate_of_seeds(N, 10 ** (-N / 2000), 1) == Rate("linear", tenfold=pytest.approx(2000))
     assert not rate_of_seeds(N, 10 ** (-N / 20_000), 1).sure  # it has hardly begun to fall
+
+
+def test_the_rms_of_huge_errors_does_not_overflow():
+    errors = np.array([[3e200, 4e200, 0, 0], [3, 4, 0, 0]])
+    assert rms(errors) == pytest.approx([2.5e200, 2.5])
+    assert rms(np.array([3e200, math.inf]), np.array([1.0, 0.0])) == pytest.approx(3e200)

@@ -177,3 +177,23 @@ def test_the_shell_completes_commands_worlds_and_learners(valuelab, monkeypatch,
     monkeypatch.setenv("COMP_WORDS", f"valuelab {typed}")
     monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
     assert valuelab()[1].split() == [offered]
+
+
+def test_running_out_of_memory_is_a_message(valuelab, monkeypatch):
+    def exhausted(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr("core.Run.advancing", exhausted)
+    assert "out of memory" in valuelab("run")[0]
+
+
+def test_run_names_no_action_for_an_untried_state_and_no_visited_one_unreached(valuelab):
+    out = valuelab("run", "--path", "1 1 goal", "--learner", "sarsa")[1]
+    assert out.count("untried") == 2
+    assert "not scored" in valuelab("run", "--policy", "left", "--path", "3 2 1 goal")[1]
+
+
+def test_compare_counts_cut_offs_as_it_counts_episodes(valuelab):
+    given = "--policy=left", "--p=0", "--cutoff=5", "--episodes=3", "--seeds=4", "--learner=td"
+    row = next(line for line in valuelab("compare", *given)[1].splitlines() if "  td" in line)
+    assert row.split()[1:4] == ["15", "3", "3"]

@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -55,3 +56,14 @@ def test_a_full_disk_names_the_file_and_leaves_none(valuelab, tmp_path, files, r
         f"valuelab: Cannot write {blamed}: File too large.\n",
     )
     assert not list(folder.iterdir())
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_run_that_is_told_to_stop_leaves_no_draft(tmp_path, number):
+    command = [sys.executable, "-m", "tui", "run", "--steps=1e13", "--trace", "--save-experience"]
+    with subprocess.Popen([*command, tmp_path / "a.csv"], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        assert len(list(tmp_path.iterdir())) == 1
+        process.send_signal(number)
+        process.communicate(timeout=60)
+    assert (process.returncode, list(tmp_path.iterdir())) == (128 + number, [])
