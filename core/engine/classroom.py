@@ -1,7 +1,7 @@
 """Several runs side by side, with a log of all that the user did, so that it can be undone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any
 
@@ -21,6 +21,7 @@ class Job:
     moves: int = NEVER  # still to make
     until: tuple[int, ...] | None = None  # see Play
     updates: int = NEVER  # to make after the last move
+    pace: Pace = field(default_factory=Pace)
 
 
 class Classroom:
@@ -32,7 +33,6 @@ class Classroom:
         self.log: list[Entry] = []
         self._undone: list[tuple[int, Entry]] = []  # each with the length of the log that it ended
         self._snapshots = Snapshots(self.now)
-        self._pace = Pace(steps=16)
 
     @property
     def runs(self) -> list[Run]:
@@ -148,8 +148,9 @@ class Classroom:
         last = self.log[-1] if self.log else None
         if not (isinstance(last, Play) and last.until == job.until):
             self._begin(Play(0, 0, job.until))
+            job.pace = Pace()  # the learners may have changed since its last slice
         _, moves, updates = self.position
-        with self._pace.timing(min(job.moves, self.now.lead.longest_slice)) as size:
+        with job.pace.timing(min(job.moves, self.now.lead.longest_slice)) as size:
             after = job.updates if size else min(updates + job.updates, NEVER)
             job.moves -= self._play(moves + size, after).moves - moves
         self._drop_empty_play()
@@ -191,12 +192,12 @@ class Classroom:
 
     def _reach(self, moves: int, updates: int) -> None:
         """Take the last Play this far, leaving snapshots on the way for the next step back."""
-        began = perf_counter()
+        began, pace = perf_counter(), Pace()
         while True:
             if perf_counter() - began > PATIENCE:
                 self.compile()
             done = self.position[1]
-            with self._pace.timing(moves - done) as size:
+            with pace.timing(moves - done) as size:
                 self._play(done + size, updates if done + size == moves else 0)
             if done + size == moves:
                 return

@@ -11,9 +11,13 @@ PATIENCE = 0.1  # interpreting for longer than this is worth the wait for compil
 
 @dataclass
 class Pace:
-    """How many steps fit in one slice. It only cuts the work up: no result depends on it."""
+    """How many steps fit in one slice. It only cuts the work up: no result depends on it.
 
-    steps: int = 64
+    Make a new one for each piece of work. Slices that ended early with their episode, or that ran
+    compiled code, say nothing about the next piece, and one too long would freeze the keys.
+    """
+
+    steps: int = 16
 
     @contextmanager
     def timing(self, wanted: int) -> Iterator[int]:

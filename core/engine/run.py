@@ -66,7 +66,7 @@ class Run:
         spec, usual = Spec.parse(learner), world.blueprint.demo.policy
         self._policy = spec.learner.default_policy(usual) if policy is None else policy
         self._cutoff = None if cutoff is None else int(CUTOFF.parse(cutoff))
-        self._regret, self._pace = regret, Pace()
+        self._regret = regret
         self.memory = self._configure(world, spec, options)
         self.cursor = first_cursor(self.env, int(SEED.parse(seed)))
         ring = 1 << (trail - 1).bit_length()
@@ -159,11 +159,11 @@ class Run:
         if steps is None and episodes is None and self.samples:
             raise InputError("Say how far to go, with steps or episodes.")
         last_step, last_episode = self._limits(steps, episodes)
-        began = perf_counter()
+        began, pace = perf_counter(), Pace()
         while self.pending or not self.has_reached(last_step, last_episode):
             if perf_counter() - began > PATIENCE:
                 self.compile()
-            with self._pace.timing(min(last_step - self.steps, self.longest_slice)) as size:
+            with pace.timing(min(last_step - self.steps, self.longest_slice)) as size:
                 self.seek(self.steps + size, last_episode)
             yield
 

@@ -204,3 +204,21 @@ def test_a_curve_stays_with_its_state_when_the_start_changes():
     room.change(settings={"start": "25"})
     room.play(steps=5)
     assert [point.exact[0] for point in room.now.curves[0].points] == pytest.approx([0.4, 0.4])
+
+
+@pytest.mark.parametrize("before", ["short episodes", "a quicker learner"])
+def test_the_first_slice_of_a_job_is_short_whatever_went_before(before):
+    """A slice sized by other work could hold millions of interpreted steps, and freeze the keys."""
+    room = Classroom(Setup.of(load_world("corridor")))
+    job = room.job()
+    if before == "short episodes":
+        for _ in range(10):
+            room.finish_episode()
+    else:
+        room.compile()
+        for _ in range(10):
+            room.work(job)
+        room.change(learners=["ucbvi"])
+    steps = room.runs[0].steps
+    room.work(job)
+    assert 0 < room.runs[0].steps - steps <= 100

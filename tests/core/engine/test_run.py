@@ -145,3 +145,12 @@ def test_single_steps_import_neither_numba_nor_scipy():
         "print([name for name in ('numba', 'scipy') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_short_episodes_do_not_lengthen_the_slices_of_a_long_run():
+    run = Run(load_world("corridor"), "td")
+    for _ in range(10):
+        run.advance(episodes=1)
+    steps = run.steps
+    next(run.advancing(steps=50_000))
+    assert 0 < run.steps - steps <= 100
