@@ -82,11 +82,6 @@ class Classroom:
             self._rewind((length, moves - 1, NEVER) if moves else (length - 1, NEVER, NEVER))
         return True
 
-    @property
-    def redo(self) -> Entry | None:
-        """The entry that the next step would carry out again."""
-        return self._undone[-1][1] if self._undone else None
-
     def rewind(self, position: Position) -> None:
         """Go back to an earlier `position`, and forget what came after."""
         self._undone.clear()

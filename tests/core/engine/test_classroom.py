@@ -122,7 +122,8 @@ def test_playing_on_after_an_undo_does_not_redo_the_change():
     room.restart()
     room.back()
     room.fresh_step()
-    assert (room.runs[0].steps, room.redo) == (6, None)
+    room.step()
+    assert room.runs[0].steps == 7
 
 
 def test_a_log_replays_in_another_classroom(bits):
