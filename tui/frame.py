@@ -201,14 +201,15 @@ class Seen:
         known = next((table for table in (pi, H, Q) if table is not None), None)
         return self.run.yardstick.policy(tables) if known is None else known
 
-    def preferred(self, s: int) -> list[int]:
+    def preferred(self, s: int, favourites: list[int] | None = None) -> list[int]:
         """Its favourites in s, or none while it ties all of several actions."""
-        favourites = self.favourites(s)
+        favourites = self.favourites(s) if favourites is None else favourites
         return [] if 1 < len(favourites) == self.frame.world.mdp.n_actions[s] else favourites
 
-    def mistakes(self, s: int) -> list[int]:
-        """`wrong` for one state."""
-        return [a for a in self.preferred(s) if self.frame.shows("exact") and not self._right[a]]
+    def mistakes(self, s: int, favourites: list[int] | None = None) -> list[int]:
+        """`wrong` for one state. Passing its `favourites` saves finding them again."""
+        shown = self.preferred(s, favourites) if self.frame.shows("exact") else []
+        return [a for a in shown if not self._right.item(a)]
 
     @cached_property
     def path(self) -> Experience:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from time import perf_counter
+from time import perf_counter, thread_time
 
 SLICE = 0.008  # seconds
 PATIENCE = 0.1  # interpreting for longer than this is worth the wait for compiled code
@@ -22,8 +22,9 @@ class Pace:
     @contextmanager
     def timing(self, wanted: int) -> Iterator[int]:
         """Yield how many of the wanted steps to take now, and learn from how long they took."""
-        size, began = min(wanted, self.steps), perf_counter()
+        size, began, busy = min(wanted, self.steps), perf_counter(), thread_time()
         yield size
-        spare = SLICE / max(perf_counter() - began, 1e-9)
+        # Waiting while another thread draws counts for less, or slices would shrink to nothing.
+        spare = SLICE / max(thread_time() - busy, (perf_counter() - began) / 4, 1e-9)
         if spare < 1 or size == self.steps:
             self.steps = max(1, min(int(size * min(spare, 16)), 2**24))

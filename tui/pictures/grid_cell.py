@@ -1,6 +1,9 @@
 """One cell of a map, at any size: one line, two lines, or a value with arrows around it."""
 
+from functools import lru_cache
 from typing import NamedTuple
+
+from rich.cells import cell_len
 
 from tui.draw.canvas import Canvas, Span
 from tui.pictures.heat import brief
@@ -11,7 +14,6 @@ ARROWS = {(0, -1): "←", (-1, 0): "↑", (1, 0): "↓", (0, 1): "→"}
 
 class Cell(NamedTuple):
     paper: str
-    value: float | None
     ink: str  # of the value
     arrows: str
     pen: str  # of the arrows
@@ -44,18 +46,35 @@ class Format(NamedTuple):
         return min(self.width - (4 if self.compass and self.arrows else 1), 7)
 
 
-def draw_cell(canvas: Canvas, cell: Cell, form: Format) -> None:
+def draw_cell(canvas: Canvas, cell: Cell, value: float | None, form: Format) -> None:
+    room = _room(cell, form)
+    text = "" if value is None else brief(canvas, value, room, form.places, form.sign)
+    canvas.paste(0, 0, _stamp(cell, text or " " * cell.changed, form, canvas.ascii_only))
+
+
+@lru_cache(maxsize=4096)
+def _room(cell: Cell, form: Format) -> int:
+    """For the value. On one line, a mark and the arrows take their share first."""
+    if form.height > 1:
+        return form.room
+    return min(_stop(cell, form) - _used(_coloured(cell, 1)), form.room)
+
+
+@lru_cache(maxsize=8192)
+def _stamp(cell: Cell, text: str, form: Format, ascii_only: bool) -> Canvas:
+    """A large map has hundreds of cells in view, and most look like one drawn before."""
     w, h = form.width, form.height
-    cell = _coloured(cell, h)
+    canvas, cell = Canvas(w, h, ascii_only), _coloured(cell, h)
     canvas.fill(f"on-{cell.paper}")
     if not canvas.ascii_only:
         for y in range(h if w > 3 else 0):
             canvas.put(w - 1, y, "▕", f"ground on-{cell.paper}")
         if h > 1:
             canvas.put(0, *((0, "▔" * w) if h > 2 else (1, "▁" * w)), f"ground on-{cell.paper}")
-    (_line if h == 1 else _compass if form.compass else _lines)(canvas, cell, form)
+    (_line if h == 1 else _compass if form.compass else _lines)(canvas, cell, text, form)
     if cell.selected and h > 1:
         canvas.put(w - 1, h - 1, "◀", f"{cell.pen} on-{cell.paper}")
+    return canvas
 
 
 def _coloured(cell: Cell, height: int) -> Cell:
@@ -78,11 +97,6 @@ def _coloured(cell: Cell, height: int) -> Cell:
     return cell._replace(paper=solid or cell.paper, ink=ink, pen=pen, token=(cell.token[0], token))
 
 
-def _number(canvas: Canvas, cell: Cell, form: Format, room: int) -> str:
-    text = "" if cell.value is None else brief(canvas, cell.value, room, form.places, form.sign)
-    return text or " " * cell.changed
-
-
 def _mark(cell: Cell) -> Span:
     shaded = cell.paper.startswith(("heat", "miss", "bar"))
     return cell.mark, f"{'text' if shaded else 'ground'} bold on-{cell.paper}"
@@ -95,23 +109,32 @@ def _lead(cell: Cell) -> Span:
     )
 
 
-def _line(canvas: Canvas, cell: Cell, form: Format) -> None:
-    tail = _joined(cell.arrows) + "✗" * cell.wrong
-    used = canvas.put(0, 0, *_lead(cell)) if cell.mark or cell.token[0] else 0
-    if not (room := form.room):
-        start = min(max(used, 1), form.width - len(tail))
+def _used(cell: Cell) -> int:
+    return cell_len(_lead(cell)[0])
+
+
+def _tail(cell: Cell) -> str:
+    return _joined(cell.arrows) + "✗" * cell.wrong
+
+
+def _stop(cell: Cell, form: Format) -> int:
+    """Where the number ends on one line."""
+    return form.width - max(1 + form.arrows, len(_tail(cell)))
+
+
+def _line(canvas: Canvas, cell: Cell, text: str, form: Format) -> None:
+    tail, stop = _tail(cell), _stop(cell, form)
+    canvas.put(0, 0, *_lead(cell))
+    if not form.room:
+        start = min(max(_used(cell), 1), form.width - len(tail))
         canvas.put(start, 0, tail or " ", cell.ink if cell.changed else cell.pen)
         return
-    stop = form.width - max(1 + form.arrows, len(tail))
-    text = _number(canvas, cell, form, min(stop - used, room))
     canvas.put(stop - len(text), 0, text, cell.ink)
-    if tail:
-        canvas.put(stop, 0, tail, cell.pen)
+    canvas.put(stop, 0, tail, cell.pen)
 
 
-def _lines(canvas: Canvas, cell: Cell, form: Format) -> None:
+def _lines(canvas: Canvas, cell: Cell, text: str, form: Format) -> None:
     w, y = form.width, (form.height - 1) // 2
-    text = _number(canvas, cell, form, form.room)
     canvas.put((w - len(text)) // 2, y, text, cell.ink)
     if y:
         canvas.put(0, 0, *_mark(cell))
@@ -123,9 +146,8 @@ def _lines(canvas: Canvas, cell: Cell, form: Format) -> None:
     canvas.put(max((w - len(tail)) // 2, min(used, w - len(tail))), y + 1, tail, cell.pen)
 
 
-def _compass(canvas: Canvas, cell: Cell, form: Format) -> None:
+def _compass(canvas: Canvas, cell: Cell, text: str, form: Format) -> None:
     w, x, y = form.width, (form.width - 1) // 2, (form.height - 1) // 2
-    text = _number(canvas, cell, form, form.room)
     canvas.put((w - len(text)) // 2, y, text, cell.ink)
     for (down, right), arrow in ARROWS.items():
         if arrow in cell.arrows:

@@ -91,7 +91,8 @@ class Map:
                 s, token = place + self.first, found.get(place, tokens.NOTHING)
                 part.clickable(f"select({s})")
                 if s in self.visits:
-                    draw_cell(part, self._cell(s, heat, rare, mark, token), form)
+                    value = None if self.sheet.V is None else self.sheet.V.item(s)
+                    draw_cell(part, self._cell(s, value, heat, rare, mark, token), value, form)
                 else:
                     self._end(part, s, mark, token)
         for i, strength in enumerate(self.grid.wind[self.view[1]]):
@@ -99,20 +100,20 @@ class Map:
         if any(self.grid.wind[self.view[1]]) and not any(self.grid.wind[self.view[1]][:2]):
             canvas.text(0, len(self.rows) * h, "wind", "dim")
 
-    def _cell(self, s: int, heat: Heat, rare: float, mark: str, token: Span) -> Cell:
+    def _cell(
+        self, s: int, value: float | None, heat: Heat, rare: float, mark: str, token: Span
+    ) -> Cell:
         frame, sheet, mdp = self.frame, self.sheet, self.frame.world.mdp
         picks, visits = sheet.picks(frame, s), self.visits[s]
         # Beside a tried action that cost something, untried ones lead only by their first guess.
         guessed = bool(picks) and not any(map(sheet.tried, picks))
-        value = None if sheet.V is None else float(sheet.V[s])
-        wrong, on_route = bool(picks and sheet.mistakes(s)), s in self.route
+        wrong, on_route = bool(sheet.mistakes(s, picks)), s in self.route
         faded = not visits or visits < rare
         pen = "bad" if wrong else "dim" if len(picks) == len(ARROWS) else "text"
         return Cell(
             paper="bar" if value is None or not (visits or heat.errors) else heat.shade(value),
-            value=value,
             ink="dim soft" if faded else "text" if self.route and not on_route else "text bold",
-            arrows=_arrows(self.grid, tuple(mdp.pair_action[picks].tolist())) if picks else "",
+            arrows=_arrows(self.grid, tuple(map(mdp.pair_action.item, picks))),
             pen=f"{pen} soft" if faded or guessed else f"{pen} bold",
             wrong=wrong,
             mark=mark,

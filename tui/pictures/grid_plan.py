@@ -77,6 +77,6 @@ def plan(frame: Frame, grid: Grid, layer: str, width: int, height: int) -> Plan:
         return fitting
     shown = two if width >= 60 else one
     room = (width - 2 * len(shown) + 2) // len(shown)
-    w = 8 if room >= 8 * columns else max(1, min(6, room))
+    w = 8 if room >= 8 * min(columns, 14) else max(1, min(6, room))
     in_view = min(rows, max(1, height - 1 - extra)), min(columns, max(1, room // w))
     return Plan(shown, len(shown), w, 1, *in_view, extra)

@@ -52,8 +52,8 @@ class Sheet:
         pairs = frame.world.mdp.pairs(s)
         return list(compress(pairs, self.policy[pairs.start : pairs.stop].tolist()))
 
-    def mistakes(self, s: int) -> list[int]:
-        return self.seen.mistakes(s) if self.seen and self.judged else []
+    def mistakes(self, s: int, picks: list[int] | None = None) -> list[int]:
+        return self.seen.mistakes(s, picks) if self.seen and self.judged else []
 
     @cached_property
     def _tally(self) -> Ints | None:
