@@ -3,6 +3,7 @@
 import re
 import tempfile
 from contextlib import suppress
+from statistics import median
 from time import perf_counter
 
 import psutil
@@ -60,6 +61,7 @@ def fast_forward(name, source, size):
             terminal.send("v")
     where = f"{name}, {size[0]}×{size[1]}"
     yield Row(f"{where}: fast-forward, slowest view", min(frames), "limit", 30, "frames/s")
+    yield Row(f"{where}: median key", median(waits), "limit", 50, "ms")
     yield Row(f"{where}: slowest of {len(waits)} keys", max(waits), "limit", 50, "ms")
     if rates:  # a narrow header has no room for the count of steps
         yield Row(
@@ -81,7 +83,7 @@ def while_compiling():
         terminal.send("f")
         terminal.wait_for("compiling")
         began, waits = perf_counter(), []
-        while "compiling" in terminal.watch(0.08):
+        while "fast  e" not in terminal.watch(0.08):
             waits += key_times(terminal, 2)
         yield Row(
             "First fast-forward, empty Numba cache: compiling",

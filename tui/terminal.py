@@ -34,10 +34,10 @@ def launch(screen: "BoardScreen", seed: int, theme: str | None, ascii_only: bool
     if hasattr(select, "poll"):
         threading.Thread(target=_exit_on_hang_up, daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # asyncio unwinds
-    # While a worker is busy in Python, keys then wait a millisecond for their turn and not five.
-    sys.setswitchinterval(0.001)
+    # Drawing and a worker take turns at the interpreter. By default each would wait 5 ms for one.
+    sys.setswitchinterval(0.0001)
     gc.freeze()  # what is loaded stays, so no collection need pause to look through it
-    gc.set_threshold(30_000)  # and each collection is short enough to hide between two frames
+    gc.set_threshold(4000)  # and each collection is short enough to hide between two frames
     app.run()
     if app.return_code:
         command = shlex.join(["valuelab", *sys.argv[1:]])

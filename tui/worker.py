@@ -1,5 +1,6 @@
 """Long play on a thread of its own, so that the screen only draws and keys never wait."""
 
+import gc
 from collections.abc import Sequence
 from threading import Event, Thread
 from time import perf_counter
@@ -28,6 +29,7 @@ class Compiling:
         try:
             for run in runs:
                 run.compile()
+            gc.freeze()  # Numba's many objects stay, and looking through them would cost two frames
         except Exception as error:
             self._error = error
         self._done.set()
@@ -64,7 +66,8 @@ class Worker:
                 if perf_counter() - began > PATIENCE and not self.room.compiled:
                     # Go on slowly meanwhile: a short job is then done before the compiler is.
                     compiler = compiler or Compiling(self.room.runs)
-                    compiler.wait(SLICE)
+                    for _ in range(4):  # the compiler needs the interpreter too, so give it most
+                        compiler.wait(0 if self._stopping else SLICE)
                 self.compiling = compiler is not None and not self.room.compiled
             self.finished = not self._stopping
         except Exception as error:  # raised again by `stop`, on the thread that can report it
