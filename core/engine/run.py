@@ -281,7 +281,7 @@ class Run:
         if world.mdp.gamma != old.mdp.gamma:
             self.interrupt()  # its return would mix two discounts
         changed.memory = carry_over(self.memory, empty, world is not old)
-        if "alpha" in options and changed.options.get("alpha") in ALPHA.words:
+        if changed.options.get("alpha") in ALPHA.words:
             changed.memory = recount(changed.memory, self.memory, empty)
         changed.env = changed.env._replace(tape=self.env.tape)
         vars(self).update(vars(changed))

@@ -94,13 +94,13 @@ class Canvas:
             self._styles[self._top + y][left:right] = [style] * len(shown)
         return end
 
-    def paste(self, x: int, y: int, stamp: "Canvas") -> None:
-        """Copy a whole canvas here, if it fits. No wide character may straddle its edges."""
-        if x + stamp.width <= self.width and y + stamp.height <= self.height:
-            across = slice(self._left + x, self._left + x + stamp.width)
+    def paste(self, stamp: "Canvas") -> None:
+        """Copy a whole canvas to the origin, if it fits. Its edges must cut no wide character."""
+        if stamp.width <= self.width and stamp.height <= self.height:
+            across = slice(self._left, self._left + stamp.width)
             for row in range(stamp.height):
-                self._chars[self._top + y + row][across] = stamp._chars[row]
-                self._styles[self._top + y + row][across] = stamp._styles[row]
+                self._chars[self._top + row][across] = stamp._chars[row]
+                self._styles[self._top + row][across] = stamp._styles[row]
 
     def text(self, x: int, y: int, text: str, style: str = "") -> int:
         """Write words or numbers. If they are cut short, that is marked. Returns the next x."""

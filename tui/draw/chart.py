@@ -60,7 +60,7 @@ def chart(
         canvas.put(left - 1, row, "┤" if row in ticks else "│", "faint")
     _label_x(canvas.part(left, rows), x, plot.width, unit)
 
-    _shade(plot, [line for line in lines if line.band is not None], x, y)
+    _shade(plot, lines, x, y)
     for mark in marks:
         for row in range(rows):
             plot.put(_column(x.place(mark.x), plot.width), row, "┆", mark.style)
@@ -154,7 +154,9 @@ def _shade(plot: Canvas, lines: Sequence[Line], x: Scale, y: Scale) -> None:
     heights = 1 - (np.arange(plot.height)[:, None] + 0.5) / plot.height
     covering: dict[tuple[int, int], list[str]] = {}
     for line in lines:
-        low, high = (_sampled(line, edge, x, y, middles) for edge in line.band or ())
+        if line.band is None:
+            continue
+        low, high = (_sampled(line, edge, x, y, middles) for edge in line.band)
         for row, column in np.argwhere((low <= heights) & (heights <= high)).tolist():
             covering.setdefault((row, column), []).append(f"{line.style} soft")
     for (row, column), styles in covering.items():

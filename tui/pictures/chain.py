@@ -39,7 +39,7 @@ class ChainPicture(Picture):
 
 
 def _jumps(frame: Frame) -> bool:
-    return any(abs(s - s2) > 1 for s, s2 in possible(frame))
+    return any(abs(s - s2) > 1 for s, s2 in possible(frame.world, frame.shows("parameters")))
 
 
 def _lanes(frame: Frame) -> list[Sheet]:

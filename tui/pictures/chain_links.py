@@ -39,17 +39,15 @@ class Row(NamedTuple):
         return self.x(s) + self.width // 2
 
 
-@lru_cache(maxsize=4)
-def outcomes(mdp: MDP) -> dict[tuple[int, int], list[int]]:
+def _outcomes(mdp: MDP) -> dict[tuple[int, int], list[int]]:
     """For each state and next state, the outcomes that lead from one to the other."""
     found = defaultdict(list)
     origins = mdp.pair_state[mdp.outcome_pair].tolist()
     for o, link in enumerate(zip(origins, mdp.next_state.tolist(), strict=True)):
         found[link].append(o)
-    return dict(found)
+    return found
 
 
-@lru_cache(maxsize=4)
 def _as_usual(world: World) -> MDP:
     """The world with its main parameter at the default, if it then has the same states."""
     main = next(iter(world.parameters), None)
@@ -59,11 +57,11 @@ def _as_usual(world: World) -> MDP:
     return world.base
 
 
-def possible(frame: Frame) -> dict[tuple[int, int], tuple[MDP, list[int]]]:
+@lru_cache(maxsize=4)
+def possible(world: World, p_shown: bool) -> dict[tuple[int, int], tuple[MDP, list[int]]]:
     """The links to draw. While p is a secret, a missing one must not show that p is 0 or 1."""
-    world = frame.world
-    sources = [world.base] if frame.shows("parameters") else [_as_usual(world), world.base]
-    return {link: (mdp, ways) for mdp in sources for link, ways in outcomes(mdp).items()}
+    sources = [world.base] if p_shown else [_as_usual(world), world.base]
+    return {link: (mdp, ways) for mdp in sources for link, ways in _outcomes(mdp).items()}
 
 
 def draw_links(canvas: Canvas, frame: Frame, row: Row) -> None:
@@ -76,7 +74,7 @@ def draw_links(canvas: Canvas, frame: Frame, row: Row) -> None:
 def _links(frame: Frame, states: range) -> dict[tuple[int, int], Link]:
     """Every possible move with its reward. The one just made stands out, with what it paid."""
     place, links = frame.world.place, {}
-    for link, (base, ways) in possible(frame).items():
+    for link, (base, ways) in possible(frame.world, frame.shows("parameters")).items():
         if link[0] in states:
             rewards = set(base.reward[ways].tolist())
             paid = sorted(rewards - {0}, reverse=True)
@@ -112,7 +110,8 @@ def _arrow(canvas: Canvas, frame: Frame, row: Row, s: int, s2: int, link: Link) 
 
 
 def _arc(canvas: Canvas, frame: Frame, row: Row, s: int, s2: int, link: Link) -> None:
-    base, ways = possible(frame).get((s, s2), (frame.world.base, []))
+    links = possible(frame.world, frame.shows("parameters"))
+    base, ways = links.get((s, s2), (frame.world.base, []))
     start, stop = sorted((row.middle(s), row.middle(s2)))
     corner, other, *_, line, upright = tuple(HEAVY if "bold" in link.style else THIN)
     canvas.put(start, 0, corner + line * (stop - start - 1) + other, link.style)

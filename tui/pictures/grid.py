@@ -58,9 +58,10 @@ class GridPicture(Picture):
             # Shades are shared, but wild estimates must not cost the exact map its decimals.
             places = Heat.of(shown.values, heat.errors).places_in(form.room - tight)
             shown.draw(part.part(0, 1, wide), heat, form._replace(places=places))
-        key = [heat.legend(canvas), *_key(frame, maps)]
         if frame.display.paper:  # only the signs that are characters
-            key = tokens.key(frame, [m.sheet for m in maps], None)
+            key = tokens.key(frame, fit.sheets, None)
+        else:
+            key = [heat.legend(canvas), *_key(frame, maps)]
         draw_key(canvas.part(0, top + fit.lines - 1), key)
 
     def neighbour(self, world: World, s: int, direction: str) -> int:

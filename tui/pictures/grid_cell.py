@@ -49,7 +49,7 @@ class Format(NamedTuple):
 def draw_cell(canvas: Canvas, cell: Cell, value: float | None, form: Format) -> None:
     room = _room(cell, form)
     text = "" if value is None else brief(canvas, value, room, form.places, form.sign)
-    canvas.paste(0, 0, _stamp(cell, text or " " * cell.changed, form, canvas.ascii_only))
+    canvas.paste(_stamp(cell, text or " " * cell.changed, form, canvas.ascii_only))
 
 
 @lru_cache(maxsize=4096)
