@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from core.mdp import MDP as MDP
     from core.metrics.gaps import GapSummary as GapSummary
     from core.metrics.gaps import summarize_gaps as summarize_gaps
+    from core.metrics.performance import Performance as Performance
     from core.metrics.results import Comparison as Comparison
-    from core.metrics.results import Performance as Performance
     from core.metrics.scores import Sweep as Sweep
     from core.metrics.study import Study as Study
     from core.metrics.study import compare as compare
@@ -60,7 +60,8 @@ _HOMES = {
     "learners.parts.policies": ("EpsilonGreedy", "Policy"),
     "mdp": ("MDP",),
     "metrics.gaps": ("GapSummary", "summarize_gaps"),
-    "metrics.results": ("Comparison", "Performance"),
+    "metrics.performance": ("Performance",),
+    "metrics.results": ("Comparison",),
     "metrics.scores": ("Sweep",),
     "metrics.study": ("Study", "compare"),
     "metrics.sweep": ("sweep",),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from core import Comparison, InputError, Setup, Study
 from core.background import Task
 from core.metrics.catalogue import choose_metrics
-from core.metrics.figure import SCALE, Figure
+from core.metrics.chart import SCALE, Chart
 from core.metrics.finding import finding
 from core.metrics.gaps import DELTA, TOLERANCE
 from core.options import notch
@@ -101,8 +101,8 @@ class Comparing:
         return self._metric or (result and result.headline) or "rms_error"
 
     @property
-    def figure(self) -> Figure | None:
-        return None if self.result is None else Figure.of(self.result, self.metric, self.scale)
+    def figure(self) -> Chart | None:
+        return None if self.result is None else Chart.of(self.result, self.metric, self.scale)
 
     @property
     def finding(self) -> str:

@@ -3,7 +3,7 @@
 from core.language import later, listed, tr
 from core.metrics.catalogue import METRICS, SHARE
 from core.metrics.differences import Difference
-from core.metrics.results import Comparison, Performance, comparable
+from core.metrics.performance import Performance, Performances, comparable
 from core.text import setting
 
 _BETTER = {
@@ -20,7 +20,7 @@ _BETTER = {
 }
 
 
-def finding(result: Comparison, metric: str) -> str:
+def finding(result: Performances, metric: str) -> str:
     shown = [x for x in result.learners if x.curves.get(metric)]
     if len(shown) < 2:
         return _of_one(result, shown[0], metric) if shown else ""
@@ -33,14 +33,14 @@ def finding(result: Comparison, metric: str) -> str:
         best = max(winners, key=winners.count)
         return _of_a_winner(result, [x for x in found if x.better == best])
     seeds = max(x.seeds for x in shown)
-    if all(x.family == "dp" for x in shown):
+    if all(x.knows_model for x in shown):
         return tr("This metric does not tell these methods apart.")
     if seeds == 1:
         return tr("1 seed shows no clear difference between these learners.")
     return tr("{n:,} seeds show no clear difference between these learners.", n=seeds)
 
 
-def _of_a_winner(result: Comparison, found: list[Difference]) -> str:
+def _of_a_winner(result: Performances, found: list[Difference]) -> str:
     closest = min(found, key=lambda x: x.wins / x.seeds)
     does = _BETTER.get(closest.metric) or _BETTER[METRICS[closest.metric].kind]
     if closest.metric.startswith(SHARE):
@@ -67,7 +67,7 @@ def _of_a_winner(result: Comparison, found: list[Difference]) -> str:
     return tr("{claim} in {wins:,} of {seeds:,} seeds.", **said)
 
 
-def _of_one(result: Comparison, own: Performance, metric: str) -> str:
+def _of_one(result: Performances, own: Performance, metric: str) -> str:
     about, complexity = METRICS[metric], own.complexity.get(metric)
     if complexity is not None and complexity.samples is not None:
         said = later(

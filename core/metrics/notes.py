@@ -9,7 +9,8 @@ from core.language import later, listed, tr
 from core.metrics.catalogue import ERRORS, GAPS, METRICS, REWARDS
 from core.metrics.measurements import Measurements
 from core.metrics.meter import Benchmark
-from core.metrics.results import Comparison, Performance
+from core.metrics.performance import Performance
+from core.metrics.results import Comparison
 from core.text import setting
 
 Note = tuple[Collection[str], str]  # the metrics that it bears on, and its text
@@ -59,7 +60,7 @@ def _on_the_whole(result: Comparison, benchmark: Benchmark) -> Iterator[Note]:
         yield from (
             ((), tr("{name} applies to none of these learners here.", name=name)) for name in absent
         )
-    sampled = those(lambda x: x.family != "dp" and any(x.complexity.values()))
+    sampled = those(lambda x: not x.knows_model and any(x.complexity.values()))
     if sampled and result.seeds * result.delta < 1 - 1e-9:
         yield (
             ERRORS + GAPS,
@@ -83,7 +84,7 @@ def _on_the_whole(result: Comparison, benchmark: Benchmark) -> Iterator[Note]:
                 )
             ),
         )
-    if names := those(lambda x: x.family == "dp"):
+    if names := those(lambda x: x.knows_model):
         yield (
             METRICS,
             (
@@ -93,13 +94,13 @@ def _on_the_whole(result: Comparison, benchmark: Benchmark) -> Iterator[Note]:
                 )
             ),
         )
-    if names := those(lambda x: x.family == "simulator"):
+    if names := those(lambda x: not (x.walks or x.knows_model)):
         text = tr(
             "Simulator learners ({names}) have no regret or return. Their episodes are rounds.",
             names=names,
         )
         yield REWARDS, text
-    walkers = [x for x in result.learners if x.family not in ("dp", "simulator")]
+    walkers = [x for x in result.learners if x.walks]
     if any(x.curves.get("regret", True) is None for x in walkers):
         yield (
             REWARDS,

@@ -26,8 +26,9 @@ from core.metrics.gaps import DELTA, TOLERANCE
 from core.metrics.measurements import Measurements, Sweeps
 from core.metrics.meter import Benchmark
 from core.metrics.notes import notes
+from core.metrics.performance import all_differences, headline, performance, titles
 from core.metrics.processes import Processes
-from core.metrics.results import Comparison, all_differences, headline, performance, titles
+from core.metrics.results import Comparison
 from core.metrics.tolerance import tells_policies_apart
 from core.text import count
 from core.worlds import World
@@ -172,7 +173,7 @@ class Study:
         bests = max((x.best[:seeds] for x in self._measurements), key=len)
         best = float(np.clip(bests.mean(), bests.min(), bests.max()))
         stays = not (world.changes or world.drifts)
-        all_dp = all(x.family == "dp" for x in learners)
+        all_dp = all(x.knows_model for x in learners)
         by_episodes = self.budget.unit == "episodes" if self.budget else all_dp
         result = Comparison(
             seeds=seeds,

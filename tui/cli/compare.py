@@ -87,7 +87,7 @@ def compare(
 
 def _check_scale(scale: str, metrics: list[str], drawn: bool) -> None:
     from core.metrics.catalogue import METRICS
-    from core.metrics.figure import SCALE
+    from core.metrics.chart import SCALE
 
     if SCALE.parse(scale) == "log" and all(METRICS[name].signed for name in metrics):
         raise InputError(
@@ -210,10 +210,10 @@ def _print_metrics(result: "Comparison", metrics: list[str]) -> None:
 
 
 def _print_chart(result: "Comparison", metric: str, scale: Text) -> None:
-    from core.metrics.figure import Figure
+    from core.metrics.chart import Chart
     from tui.cli.pages import COLOURS, blank, print_canvases
     from tui.view.panels.comparison import draw_comparison
 
     canvas = blank(110, 18)
-    draw_comparison(canvas, Figure.of(result, metric, scale), COLOURS)
+    draw_comparison(canvas, Chart.of(result, metric, scale), COLOURS)
     print_canvases([canvas])

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import core
+from core.metrics.chart import Chart
 from core.metrics.differences import differences, samples_to_stay
-from core.metrics.figure import Figure
 from core.metrics.finding import finding
 
 
@@ -69,6 +69,6 @@ def test_the_headline(world, learners, metric):
 @pytest.mark.parametrize("delta", [0, 0.05, 0.5])
 def test_the_drawn_curve_crosses_the_tolerance_at_the_mark(delta):
     result = compared("corridor", seeds=30, steps=9000, delta=delta)
-    for s in Figure.of(result, "rms_error").series:
+    for s in Chart.of(result, "rms_error").series:
         assert s.quantile[s.x < s.reached][-1] > result.tolerance
         assert (s.quantile[s.x >= s.reached] <= result.tolerance).all()

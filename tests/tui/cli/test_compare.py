@@ -11,7 +11,7 @@ import pytest
 
 import core
 from core.metrics.catalogue import METRICS
-from core.metrics.figure import Figure
+from core.metrics.chart import Chart
 from tui.cli import main
 from tui.view.draw.canvas import Canvas
 from tui.view.panels.comparison import draw_comparison
@@ -200,7 +200,7 @@ def test_the_chart_draws_zeros_and_infinities_at_any_size(size, policy):
     for metric in METRICS:
         for scale in (None, "linear", "log-log"):
             canvas = Canvas(*size, ascii_only=True)
-            draw_comparison(canvas, Figure.of(result, metric, scale), ["one", "two"])
+            draw_comparison(canvas, Chart.of(result, metric, scale), ["one", "two"])
             text = "\n".join(canvas.lines())
             assert text.isascii()
             if size == (80, 20) and metric == "start_gap":

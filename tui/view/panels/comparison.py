@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.language import tr
-from core.metrics.figure import Figure
+from core.metrics.chart import Chart
 from core.text import setting, short
 from tui.view.draw.canvas import Canvas
 from tui.view.draw.chart import Line, Mark, chart
 from tui.view.draw.scale import Scale
 
 
-def draw_comparison(canvas: Canvas, figure: Figure, styles: Sequence[str]) -> None:
+def draw_comparison(canvas: Canvas, figure: Chart, styles: Sequence[str]) -> None:
     """The curves over what they cannot show. The learners take the styles in turn."""
     looks = [styles[s.place % len(styles)] for s in figure.series]
     notes = [[(text, "accent")] for text in figure.infinite][: canvas.height // 3]
@@ -20,7 +20,7 @@ def draw_comparison(canvas: Canvas, figure: Figure, styles: Sequence[str]) -> No
     draw_curves(canvas.part(height=canvas.height - len(notes)), figure, looks)
 
 
-def draw_curves(canvas: Canvas, figure: Figure, looks: Sequence[str]) -> None:
+def draw_curves(canvas: Canvas, figure: Chart, looks: Sequence[str]) -> None:
     """A heading, the chart and its key. The curves are named, so that they need no colour."""
     if not figure.series:
         canvas.centre(

@@ -7,7 +7,7 @@ from core import Comparison
 from core.compiled import speed
 from core.language import counted, current, later, tr
 from core.metrics.catalogue import METRICS
-from core.metrics.figure import Figure, percent
+from core.metrics.chart import Chart, percent
 from core.policy import briefly
 from core.text import setting, short
 from tui.comparing import Comparing
@@ -125,7 +125,7 @@ def _tabs(canvas: Canvas, result: Comparison, shown: str) -> None:
         x = canvas.text(x, 0, label, "accent bold reverse" if name == shown else "")
 
 
-def _table(canvas: Canvas, result: Comparison, figure: Figure) -> None:
+def _table(canvas: Canvas, result: Comparison, figure: Chart) -> None:
     """Each learner's last value and its sample complexity."""
     series, metric = figure.series, figure.metric
     learners = [result.learners[s.place] for s in series]

@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Floats
 from core.language import later, tr
 from core.metrics.catalogue import METRICS, Metric
-from core.metrics.results import Comparison, Performance
+from core.metrics.performance import Performance, Performances
 from core.options import Option
 from core.plots import Curves, Level, Line, Mark
 from core.text import setting, short
@@ -36,7 +36,7 @@ class Series(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Figure:
+class Chart:
     metric: Metric
     series: list[Series]
     unit: str  # of x
@@ -49,13 +49,13 @@ class Figure:
     zoomed: bool  # whether a log x axis leaves out what comes long before the first mark
 
     @staticmethod
-    def of(result: Comparison, metric: str, scale: str | None = None) -> "Figure":
+    def of(result: Performances, metric: str, scale: str | None = None) -> "Chart":
         """Without a `scale`, errors are on a log axis, and so is x if one learner needs a tenth
         of what another does, or if a sample complexity would be squeezed into the first fifth.
         Rewards may be negative, so they never are."""
         about = METRICS[metric]
         shown = [(i, x) for i, x in enumerate(result.learners) if x.curves.get(metric)]
-        swept = all(x.family in ("dp", "simulator") for _, x in shown)
+        swept = not any(x.walks for _, x in shown)
         caption = tr(
             "{centre} of {n:# seed}, with 10% to 90% shaded",
             centre=tr(about.centre),
@@ -74,7 +74,7 @@ class Figure:
             log_x, log_y = SCALE.parse(scale) == "log-log", SCALE.parse(scale) != "linear"
         if log_x:  # a checkpoint at 0 has no place on it
             series = [_series(i, x, metric, axis, skip=x.samples[0] == 0) for i, x in shown]
-        return Figure(
+        return Chart(
             metric=about,
             series=series,
             unit="sweeps" if swept and axis == "episodes" else axis,
