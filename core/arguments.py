@@ -1,11 +1,10 @@
 """`@checked` holds a public function's arguments to its annotations, so that a wrong type is an
 InputError that names the parameter. What an annotation leaves open, the function checks itself."""
 
-import builtins
 import inspect
-from collections import ChainMap, abc
+from collections import abc
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import wraps
 from numbers import Real
 from os import PathLike
 from types import NoneType, UnionType
@@ -13,7 +12,6 @@ from typing import Any, TypeVar, Union, cast, get_args, get_origin
 
 import numpy as np
 
-import core
 from core.errors import InputError, unknown
 from core.options import parse_value
 
@@ -34,28 +32,22 @@ WORDS = {
 
 
 def checked(function: Function) -> Function:
-    @cache
-    def read() -> tuple[list[str], dict[str, Any], Any]:
-        """At the first call: the positional names, every annotation, and that of any *args."""
-        all_ = inspect.signature(function).parameters.values()
-        hints = {p.name: _resolved(p.annotation, function) for p in all_}
-        rest = next((p.name for p in all_ if p.kind is p.VAR_POSITIONAL), None)
-        return [p.name for p in all_ if p.kind <= p.POSITIONAL_OR_KEYWORD], hints, rest
-
-    code = inspect.unwrap(function).__code__
-    any_keyword = code.co_flags & inspect.CO_VARKEYWORDS
-    keywords = code.co_varnames[code.co_posonlyargcount : code.co_argcount + code.co_kwonlyargcount]
+    every = inspect.signature(function).parameters.values()
+    hints = {p.name: Any if p.annotation is p.empty else p.annotation for p in every}
+    names = [p.name for p in every if p.kind <= p.POSITIONAL_OR_KEYWORD]
+    keywords = [p.name for p in every if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+    rest = [p.name for p in every if p.kind is p.VAR_POSITIONAL]
+    any_keyword = any(p.kind is p.VAR_KEYWORD for p in every)
 
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
-        names, hints, rest = read()
         args, kwargs = tuple(map(_bare, args)), {k: _bare(x) for k, x in kwargs.items()}
-        given = list(zip(names + [rest] * (len(args) if rest else 0), args, strict=False))
+        given = list(zip(names + rest * len(args), args, strict=False))
         for name, value in kwargs.items():
             if name in keywords:
                 given.append((name, value))
             elif not any_keyword:
-                raise unknown("keyword", name, (k for k in keywords if k != "self"))
+                raise unknown("keyword", name, (k for k in keywords if k not in ("self", "cls")))
         for name, value in given:
             if not _fits(value, hints[name]):
                 raise InputError(f"{name} must be {_words(hints[name])}, not {_found(value)}.")
@@ -67,14 +59,6 @@ def checked(function: Function) -> Function:
 def _bare(value: Any) -> Any:
     """An array of no dimensions, as `np.load` gives for a number, is that number."""
     return value.item() if isinstance(value, np.ndarray) and not value.ndim else value
-
-
-def _resolved(hint: Any, function: Any) -> Any:
-    """An annotation in quotes may name a class of the public API that its file cannot import."""
-    if not isinstance(hint, str):
-        return Any if hint is inspect.Parameter.empty else hint
-    public = {name: getattr(core, name) for name in core.__all__ if name in hint}
-    return eval(hint, {}, ChainMap(function.__globals__, public, vars(builtins)))
 
 
 def _fits(value: Any, hint: Any) -> bool:

@@ -3,10 +3,13 @@
 import difflib
 import sys
 from collections.abc import Iterable
+from importlib.util import find_spec
 from itertools import islice
 
 from core.language import listed, tr
 from core.text import listing as listing
+
+_EXTRAS = {"gym": "gymnasium", "pandas": "pandas", "plot": "matplotlib", "web": "textual_serve"}
 
 
 class InputError(ValueError):
@@ -29,15 +32,15 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     return InputError(said + tr("The choices are {names}.", names=listed(known, most=18)))
 
 
-def missing_extra(purpose: str, extra: str) -> InputError:
-    """The error for a feature whose optional library is not installed."""
-    return InputError(
-        tr(
-            '{purpose} needs the extra {extra!r}. In the valuelab folder, install ".[{extra}]" '
-            "with "
-            'uv or pipx if you used those, or else: {python} -m pip install ".[{extra}]"',
-            purpose=tr(purpose),
-            extra=extra,
-            python=sys.executable,
+def require_extra(purpose: str, extra: str) -> None:
+    """Call this before importing an optional library, to say how to install it if it is missing."""
+    if find_spec(_EXTRAS[extra]) is None:
+        raise InputError(
+            tr(
+                '{purpose} needs the extra {extra!r}. In the valuelab folder, install ".[{extra}]" '
+                'with uv or pipx if you used those, or else: {python} -m pip install ".[{extra}]"',
+                purpose=purpose,
+                extra=extra,
+                python=sys.executable,
+            )
         )
-    )

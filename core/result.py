@@ -3,10 +3,9 @@
 import html
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from core.errors import missing_extra
+from core.errors import require_extra
 from core.plots import Page, check_plot
 from core.text import columns_of, printable, short
 
@@ -87,8 +86,7 @@ class Result(ABC):
 
 
 def frame(columns: Columns) -> "DataFrame":
-    if find_spec("pandas") is None:
-        raise missing_extra("A DataFrame", "pandas")
+    require_extra("A DataFrame", "pandas")
     from pandas import DataFrame
 
     return DataFrame(dict(columns))

@@ -12,7 +12,7 @@ from core.language import tr
 from core.learners import Spec
 from core.options import Option, Value, parse_number, plain
 from core.worlds import World
-from core.worlds.world import GAMMA, HORIZON
+from core.worlds.common import GAMMA, HORIZON
 
 POINTS = Option("the number of values", 2, "in FIRST:LAST:N", 2, limits.SWEPT, "integer")
 

@@ -1,10 +1,9 @@
 """Plots. Results describe them with the plain data in `panels.py`, and `draw.py` draws them."""
 
-from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 
-from core.errors import InputError, missing_extra
+from core.errors import InputError, require_extra
 from core.language import tr
 from core.plots.panels import Bars, Curves, Heat, Level, Line, Mark, Page, Panel
 
@@ -18,5 +17,4 @@ def check_plot(path: str | PathLike[str] | None = None) -> None:
         raise InputError(
             tr("Cannot tell the format of {path}. End its name in .png, .svg or .pdf.", path=path)
         )
-    if find_spec("matplotlib") is None:
-        raise missing_extra(tr("A plot"), "plot")
+    require_extra(tr("A plot"), "plot")

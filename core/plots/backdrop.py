@@ -1,13 +1,11 @@
 """The world that a result is drawn in."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from core.mdp import MDP
-
-if TYPE_CHECKING:
-    from core.worlds import World
-    from core.worlds.layouts import Layout
+from core.worlds import World
+from core.worlds.layouts import Layout
 
 
 class Backdrop(NamedTuple):
@@ -15,13 +13,11 @@ class Backdrop(NamedTuple):
 
     name: str
     mdp: MDP
-    layout: "Layout"
+    layout: Layout
     states: Sequence[str]  # those that the layout describes
 
     @staticmethod
-    def of(world: "World | MDP") -> "Backdrop":
-        from core.worlds.layouts import Layout
-
+    def of(world: World | MDP) -> "Backdrop":
         if isinstance(world, MDP):
             return Backdrop(f"MDP {world.basis}".strip(), world, Layout(), world.states)
         return Backdrop(world.title, world.mdp, world.layout, world.base.states)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from core import visitor
-from core.errors import InputError, unknown
+from core.errors import InputError, require_extra, unknown
 from core.language import tr
 from core.options import plain
 from core.worlds.bandit import BANDIT
@@ -64,11 +64,10 @@ def load_world(source: str | PathLike[str] = "corridor", /, **settings: Any) -> 
     name = fspath(source)
     # The loaders are imported only when needed, to keep the start quick.
     if module := _gym_module(name):
-        from core.worlds.gym import gym_world
         from core.worlds.python_files import look_in_present_folder
 
         look_in_present_folder(module)
-        world = gym_world(plain(name)[4:], settings)
+        world = _gym_world(name, settings)
     elif "\0" not in name and (python := _PYTHON.fullmatch(name.strip())):
         from core.worlds.python_files import python_world
 
@@ -94,13 +93,17 @@ def open_world(source: str | PathLike[str], settings: Mapping[str, Any]) -> Worl
         )
     if word.startswith("gym:"):
         visitor.admit(name)  # even a registered ID imports a module
-
-        from core.worlds.gym import gym_world
-
-        return gym_world(plain(name)[4:], settings)
+        return _gym_world(name, settings)
     if "\0" not in name and (Path(name).suffix or len(Path(name).parts) > 1):
         return _read_file(name, settings).make(**settings)
     raise unknown("world", name, WORLDS)
+
+
+def _gym_world(name: str, settings: Mapping[str, Any]) -> World:
+    require_extra(tr("A gym: world"), "gym")
+    from core.worlds.gym_ids import gym_world
+
+    return gym_world(plain(name)[4:], settings)
 
 
 def _gym_module(name: str) -> str:

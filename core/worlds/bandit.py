@@ -6,8 +6,9 @@ Exercise 2.5, where the arms start equal and wander apart, is spread = 0 and dri
 from core.mdp import MDP, Row
 from core.options import Option
 from core.worlds.arms import Draw
+from core.worlds.common import Built, Demo
 from core.worlds.layouts import DONE, Bandit
-from core.worlds.world import Blueprint, Built, Demo
+from core.worlds.world import Blueprint
 
 
 def build(mean: float, arms: int, spread: float, drift: float) -> Built:

@@ -13,9 +13,10 @@ import numpy as np
 from core.arrays import frozen
 from core.mdp import MDP, Row, start_odds
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.layouts import Cards
 from core.worlds.outcomes import added_up
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 Hand = tuple[int, bool]  # its sum, and whether an ace counts as 11 in it
 DECK = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}

@@ -12,8 +12,9 @@ import numpy as np
 from core.arrays import Floats
 from core.mdp import MDP, check_size
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.layouts import Lots
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 RENT = 10
 REQUESTS, RETURNS = (3, 4), (3, 2)  # a day's mean in each lot

@@ -1,7 +1,7 @@
 """Changes of a world's settings at given steps, written as "1000:p=0.25; 2000:p=0.5,slip=0"."""
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from core import limits
 from core.errors import InputError
@@ -11,6 +11,7 @@ from core.options import Option, plain, split_options
 CHANGE = "change"  # the setting that holds them
 NONE = "none"
 STEP = Option("The step of a change", 1, "the steps before it", 1, limits.STEPS, "integer")
+Made = TypeVar("Made")
 
 
 class Scheduled(NamedTuple):
@@ -55,3 +56,34 @@ def parse_changes(given: object) -> tuple[Scheduled, ...]:
 
 def written(changes: Iterable[Scheduled]) -> str:
     return "; ".join(map(str, changes)) or NONE
+
+
+def after_each(
+    changes: Iterable[Scheduled],
+    settings: Mapping[str, Any],
+    make: Callable[[Mapping[str, Any]], Made],
+) -> Iterator[Made]:
+    """What `make` gives for the settings as each change leaves them. An error names the change."""
+    settings = {**settings, CHANGE: NONE}
+    for change in changes:
+        settings = {**settings, **change.settings}
+        try:
+            if CHANGE in change.settings:
+                raise InputError("A change cannot hold changes.")
+            yield make(settings)
+        except InputError as error:
+            raise InputError(
+                tr("In the change at step {step:,}: {error}", step=change.step, error=error)
+            ) from None
+
+
+def check_reached(change: Scheduled, steps: int) -> None:
+    if change.step >= steps:
+        raise InputError(
+            tr(
+                "The change after step {last:,} would have no effect on a run of {steps:,} "
+                "steps. Make it earlier, or the run longer.",
+                last=change.step,
+                steps=steps,
+            )
+        )

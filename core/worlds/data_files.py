@@ -14,12 +14,13 @@ from core.errors import InputError, listing
 from core.language import later
 from core.options import Option
 from core.toml_files import at
+from core.worlds.common import GAMMA, Built
 from core.worlds.given.arrays import ORDERS, mdp_from_arrays, order_in_doubt
 from core.worlds.given.records import read_records
 from core.worlds.given.tables import COUNTED, counted_model, stated_model
 from core.worlds.layouts import Layout
 from core.worlds.names import remark
-from core.worlds.world import GAMMA, Blueprint, Built
+from core.worlds.world import Blueprint
 
 ORDER = Option("order", "ass", "the order of P's axes", kind="word", words=tuple(ORDERS))
 _KEYS = ("p", "r", "states", "actions", "start", "terminal", "order", "gamma")
@@ -31,8 +32,7 @@ def read_csv_world(path: str) -> Blueprint:
     with at(path):
         mdp, notes, left_out = (stated_model if records.is_table else counted_model)(records)
     about = later("A table of transitions.") if records.is_table else COUNTED
-    blueprint = Blueprint.fixed(Path(path).stem, about, Built(mdp, Layout()), notes, path)
-    return replace(blueprint, left_out=left_out)
+    return Blueprint.fixed(Path(path).stem, about, Built(mdp, Layout()), notes, path, left_out)
 
 
 def read_npz_world(path: str, settings: Mapping[str, Any]) -> Blueprint:

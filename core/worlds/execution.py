@@ -11,9 +11,10 @@ from core import limits
 from core.arrays import frozen
 from core.mdp import MDP, check_size
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.layouts import Schedule
 from core.worlds.outcomes import columns
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 
 def build(

@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from core.worlds.common import Demo
 from core.worlds.grids import map_world, slip_of, step_reward_of
 from core.worlds.maps import Cell
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 MAP = [
     "...G",

@@ -5,9 +5,10 @@ import numpy as np
 from core.arrays import frozen
 from core.mdp import MDP, check_size
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.layouts import Capital
 from core.worlds.outcomes import columns
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 
 def build(p: float, goal: int) -> tuple[MDP, Capital]:

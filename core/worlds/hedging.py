@@ -9,8 +9,9 @@ import numpy as np
 from core.arrays import frozen
 from core.mdp import MDP, Row
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.layouts import Tree
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 STRIKE = 100.0  # and the price at the start
 MOVE = 2.0

@@ -6,8 +6,9 @@ importance ratio 2^k, which grows too fast for the rarity of long episodes to ma
 
 from core.mdp import MDP, Row
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.layouts import Chain
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 
 def build(p: float) -> tuple[MDP, Chain]:

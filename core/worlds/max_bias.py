@@ -5,8 +5,9 @@ A bet pays its mean ± 1, which is easy to follow by hand. The book's are normal
 
 from core.mdp import MDP, Row
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.layouts import Chain
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 
 def build(mean: float, actions: int, normal: int) -> tuple[MDP, Chain]:

@@ -4,10 +4,11 @@ from functools import partial
 
 from core.mdp import MDP
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.grids import SLIP, map_world
 from core.worlds.layouts import Grid
 from core.worlds.maps import FLOOR, Cell
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 MAP = [
     ".......#G",

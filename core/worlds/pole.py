@@ -13,8 +13,9 @@ import numpy as np
 from core.arrays import Floats, frozen
 from core.mdp import MDP, check_size
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.layouts import Pole
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 GRAVITY, CART_MASS, POLE_MASS, HALF_LENGTH, SECONDS = 9.8, 1.0, 0.1, 0.5, 0.02
 EDGES = (2.4, 2.0, 0.2095, 2.0)  # of the grid. Past the first or the third, the episode ends

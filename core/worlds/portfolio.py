@@ -9,9 +9,10 @@ import numpy as np
 from core.arrays import frozen
 from core.mdp import MDP
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.layouts import Regimes
 from core.worlds.outcomes import columns
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 REGIMES = ("bull", "bear")
 WEIGHTS = frozen(np.arange(6) / 5)

@@ -16,8 +16,9 @@ from core.options import Option, Value, parse_value
 from core.own.errors import FAILURES, blame
 from core.own.isolation import printing_aside
 from core.own.loading import load_module
+from core.worlds.common import Built
 from core.worlds.names import remark
-from core.worlds.world import Blueprint, Built, World
+from core.worlds.world import Blueprint, World
 
 
 def look_in_present_folder(module: str) -> None:

@@ -6,8 +6,9 @@ is a learner's step size.
 
 from core.mdp import MDP, Row
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.layouts import Chain
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 RESCUE = -3  # for a robot whose battery runs flat; it is then recharged
 

@@ -2,8 +2,9 @@
 
 from core.mdp import MDP, Row
 from core.options import Option
+from core.worlds.common import Demo
 from core.worlds.layouts import Chain
-from core.worlds.world import Blueprint, Demo
+from core.worlds.world import Blueprint
 
 
 def build(p: float, states: int) -> tuple[MDP, Chain]:

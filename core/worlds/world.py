@@ -1,26 +1,25 @@
-"""A world: an MDP, how it is laid out, and the settings that it was built from."""
+"""A world (an MDP, its layout and its settings), and the blueprint that it is made from."""
 
 import re
-import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib.util import find_spec
 from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, final
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core import limits
 from core.arguments import checked
 from core.arrays import Ints, frozen
-from core.errors import InputError, missing_extra, unknown
+from core.errors import InputError, require_extra, unknown
 from core.language import tr
 from core.mdp import MDP, start_odds
 from core.options import Option, Value
 from core.worlds.arms import Arms, Draw
-from core.worlds.changes import CHANGE, NONE, Scheduled, parse_changes, written
+from core.worlds.changes import CHANGE, Scheduled, after_each, check_reached, parse_changes, written
+from core.worlds.common import COMMON, GAMMA, HORIZON, Built, Demo
+from core.worlds.constructors import Constructors
 from core.worlds.grids import build_map
 from core.worlds.horizon import with_horizon
 from core.worlds.layouts import LIVE, Grid, Layout
@@ -28,39 +27,6 @@ from core.worlds.maps import EDITS, START, GridMap, read_cells, spell_cells
 
 if TYPE_CHECKING:
     from core.worlds.to_gym import WorldEnv
-
-GAMMA = Option("gamma", 1.0, "the discount", 0, 1)
-HORIZON = Option(
-    "horizon",
-    "none",
-    "the steps after which the task ends",
-    1,
-    limits.HORIZON,
-    "integer",
-    ("none",),
-    1,
-)
-COMMON = ("gamma", "start", "horizon")  # the settings that every world takes
-
-
-@dataclass(frozen=True)
-class Demo:
-    """What makes a good first showing of a world. Users' own choices come first."""
-
-    learners: tuple[str, ...] = ("mc", "td")  # as given to --learner, options included
-    policy: str = "random"
-    metric: str | None = None  # what a comparison of control learners opens on
-    episodes: int | None = None  # in each run, when the screen compares these learners
-    steps: int | None = None  # in place of episodes
-
-
-class Built(NamedTuple):
-    """What `build` gives. Most give only the first two."""
-
-    mdp: MDP
-    layout: Layout
-    horizon: int | None = None  # in place of the blueprint's, where it depends on the parameters
-    draw: Draw | None = None  # if each seed has mean rewards of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +37,7 @@ class Blueprint:
     about: str
     build: Callable[..., Built | tuple[MDP, Layout]]
     parameters: tuple[Option, ...] = ()  # the first is the main one, which [ and ] move
-    demo: Demo = Demo()
+    demo: Demo = field(default_factory=Demo)
     horizon: int | None = None  # unless the user sets another, or "none"
     source: str | None = None  # what `load_world` knows it by, if not by its name
     from_python: bool = False  # so no lesson can name it: loading it again would run code
@@ -85,7 +51,12 @@ class Blueprint:
 
     @staticmethod
     def fixed(
-        name: str, about: str, built: Built, notes: Sequence[str] = (), source: str | None = None
+        name: str,
+        about: str,
+        built: Built,
+        notes: Sequence[str] = (),
+        source: str | None = None,
+        left_out: frozenset[str] = frozenset(),
     ) -> "Blueprint":
         """For a user's world that has no parameters. `source` is its data file, if it has one."""
         choices = built.mdp.n_actions.max() > 1
@@ -97,6 +68,7 @@ class Blueprint:
             source=source,
             from_python=source is None,
             notes=tuple(notes),
+            left_out=left_out,
         )
 
     def make(self, /, **settings: Any) -> "World":
@@ -127,8 +99,9 @@ class Blueprint:
         return _changing(world, changes) if changes else world
 
 
+@final
 @dataclass(frozen=True, eq=False)
-class World:
+class World(Constructors):
     """Immutable: to change a parameter is to make another world.
 
     With a horizon, `mdp` has a copy of each state of `base` for each time, and `layout` still
@@ -157,76 +130,19 @@ class World:
                 f"A world is needed, not {type(world).__name__}. Make one with core.load_world, "
                 "or with World.from_arrays, from_dict, from_function, from_gym or from_experience."
             )
-        return Blueprint.fixed("mdp", "An MDP from Python.", Built(world, Layout())).make()
+        return World._fixed("mdp", "An MDP from Python.", Built(world, Layout()))
 
-    # The readers are imported only when needed, to keep the start quick. See docs/own-world.md.
-
-    @staticmethod
-    @checked
-    def from_arrays(
-        P: Any,
-        R: Any,
-        gamma: float = 1.0,
-        *,
-        order: str | None = None,
-        states: Iterable[object] | None = None,
-        actions: Iterable[object] | None = None,
-        start: Any = None,
-        terminal: Any = None,
+    @classmethod
+    def _fixed(
+        cls,
+        name: str,
+        about: str,
+        built: Built,
+        notes: Sequence[str] = (),
+        left_out: frozenset[str] = frozenset(),
+        **settings: Any,
     ) -> "World":
-        """From P[a, s, s′], dense or a list of sparse matrices; with order="sas", P[s, a, s′].
-
-        R is R[s], R[s, a] or shaped as P. A reward of −inf bars the action.
-        """
-        from core.worlds.given.arrays import IN_DOUBT, mdp_from_arrays, order_in_doubt
-
-        mdp = mdp_from_arrays(P, R, order, states, actions, start, terminal)
-        notes = [IN_DOUBT] if order is None and order_in_doubt(P) else []
-        for note in notes:
-            warnings.warn(note, stacklevel=3)
-        return _given("arrays", "The arrays P and R.", mdp, gamma, notes).make()
-
-    @staticmethod
-    @checked
-    def from_dict(
-        P: Any, gamma: float = 1.0, *, start: Any = None, terminal: Any = None
-    ) -> "World":
-        """From P[s][a], a list of (probability, s′, reward), with or without Gymnasium's done."""
-        from core.worlds.given.nested import mdp_from_dict
-
-        return _given("table", "The table P.", mdp_from_dict(P, start, terminal), gamma).make()
-
-    @staticmethod
-    @checked
-    def from_function(
-        outcomes: Callable[[Any, Any], Iterable[Any]], start: Any, actions: Any, gamma: float = 1.0
-    ) -> "World":
-        """`outcomes(s, a)` yields (probability, s′, reward), and `actions(s)` lists the actions.
-
-        The states are found by search from `start`. One with no actions is terminal.
-        """
-        from core.worlds.given.nested import mdp_from_function
-
-        mdp = mdp_from_function(outcomes, start, actions)
-        return _given("function", "The outcomes of a function.", mdp, gamma).make()
-
-    @staticmethod
-    @checked
-    def from_gym(env: Any, gamma: float | None = None) -> "World":
-        """From an environment object with a table P. It is reset and played, but not closed."""
-        from core.worlds.gym import env_blueprint
-
-        return env_blueprint(env).make(gamma=gamma)
-
-    @staticmethod
-    @checked
-    def from_experience(rows: Any, gamma: float = 1.0) -> "World":
-        """The model counted from a log: a CSV file, a DataFrame, or a list of (s, a, r, s′)."""
-        from core.worlds.given.records import read_records
-        from core.worlds.given.tables import COUNTED, counted_model
-
-        mdp, notes, left_out = counted_model(read_records(rows))
-        return replace(_given("log", COUNTED, mdp, gamma, notes), left_out=left_out).make()
+        return Blueprint.fixed(name, about, built, notes, left_out=left_out).make(**settings)
 
     @checked
     def save(self, path: str | PathLike[str], *, replace: bool = False) -> None:
@@ -294,8 +210,7 @@ class World:
 
     def to_gym(self) -> "WorldEnv":
         """A Gymnasium environment, with the table `P` and `info["action_mask"]`."""
-        if find_spec("gymnasium") is None:
-            raise missing_extra("to_gym", "gym")
+        require_extra("to_gym", "gym")
         from core.worlds.to_gym import WorldEnv
 
         if self.drifts:
@@ -359,16 +274,8 @@ class World:
 
     def check_changes(self, steps: int | None) -> None:
         """Refuse a change of the user's that a run of so many steps would never meet."""
-        last = self.changes[-1].step if self.changes and CHANGE in self.settings else -1
-        if steps is not None and last >= steps:
-            raise InputError(
-                tr(
-                    "The change after step {last:,} would have no effect on a run of {steps:,} "
-                    "steps. Make it earlier, or the run longer.",
-                    last=last,
-                    steps=steps,
-                )
-            )
+        if steps is not None and self.changes and CHANGE in self.settings:
+            check_reached(self.changes[-1], steps)
 
     def from_step(self, step: int) -> "World":
         """The world as it is, for a run that enters it too late for some of its changes."""
@@ -402,31 +309,18 @@ def _map_of(name: str, layout: Layout) -> GridMap:
     )
 
 
-def _given(name: str, about: str, mdp: MDP, gamma: float, notes: Sequence[str] = ()) -> Blueprint:
-    mdp = replace(mdp, gamma=float(GAMMA.parse(gamma)))
-    return Blueprint.fixed(name, about, Built(mdp, Layout()), notes)
-
-
 def _changing(world: World, changes: tuple[Scheduled, ...]) -> World:
     """Every later world is built now, so that a bad change is refused before a run begins."""
-    later: list[World] = []
-    settings = {**world.settings, CHANGE: NONE}
-    for change in changes:
-        settings = {**settings, **change.settings}
-        try:
-            if CHANGE in change.settings:
-                raise InputError("A change cannot hold changes.")
-            later.append(world.blueprint.make(**settings))
-            world.blueprint.refuse_idle(settings)
-        except InputError as error:
-            raise InputError(
-                tr("In the change at step {step:,}: {error}", step=change.step, error=error)
-            ) from None
-    following = later.pop()
-    while later:
-        stage, rest = later[-1], changes[len(later) :]
-        own = {**stage.settings, CHANGE: written(rest)}
-        following = replace(later.pop(), settings=own, changes=rest, following=following)
+
+    def make(settings: Mapping[str, Any]) -> World:
+        made = world.blueprint.make(**settings)
+        world.blueprint.refuse_idle(settings)
+        return made
+
+    *stages, following = after_each(changes, world.settings, make)
+    for i, stage in reversed(list(enumerate(stages, 1))):
+        settings = {**stage.settings, CHANGE: written(changes[i:])}
+        following = replace(stage, settings=settings, changes=changes[i:], following=following)
     return replace(world, changes=changes, following=following)
 
 

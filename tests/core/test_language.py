@@ -15,8 +15,8 @@ from core.explain.words import PHRASES
 from core.learners import FAMILIES, LEARNERS
 from core.metrics.catalogue import METRICS, ON_REQUEST
 from core.worlds import TOPICS, WORLDS
+from core.worlds.common import GAMMA, HORIZON
 from core.worlds.layouts import Layout
-from core.worlds.world import GAMMA, HORIZON
 from tui.cli import app
 
 ROOT = Path(__file__).parents[2]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
-from core.errors import InputError, missing_extra
+from core.errors import InputError, require_extra
 from core.language import current, tr
 from tui.cli.choices import RunChoices
 from tui.cli.lesson import complete_lesson
@@ -31,13 +31,11 @@ def serve(
     visitors: Annotated[int, Option(min=1, metavar="N", help="The most tabs at once.")] = 30,
 ) -> None:
     """Show the screen in a browser."""
-    try:
-        from tui.web.server import serve_module
-    except ModuleNotFoundError:
-        raise missing_extra(tr("Serving the screen"), "web") from None
+    require_extra(tr("Serving the screen"), "web")
     from tui.lessons.reading import read_lesson
     from tui.lessons.warnings import warnings
     from tui.themes import palette_named
+    from tui.web.server import serve_module
 
     # Bad input is refused here, before any browser meets it.
     palette_named(looks.theme or "dark")

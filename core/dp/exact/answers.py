@@ -4,7 +4,6 @@ import hashlib
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary, ref
 
 import numpy as np
@@ -21,9 +20,7 @@ from core.mdp import MDP
 from core.options import Option
 from core.plots.backdrop import Backdrop
 from core.policy import PolicyLike, is_optimal, parse_policy
-
-if TYPE_CHECKING:
-    from core.worlds.world import World
+from core.worlds.world import World
 
 OPTIMAL = "optimal"
 KEPT = 8  # answers for each MDP
@@ -31,7 +28,7 @@ EPSILON = Option("epsilon", 0.1, "the chance of a random action", 0, 1)
 
 
 @checked
-def solve(world: "World | MDP", policy: PolicyLike | None = None) -> Solution:
+def solve(world: World | MDP, policy: PolicyLike | None = None) -> Solution:
     """The exact values of a policy, or without one the optimal values."""
     mdp = world if isinstance(world, MDP) else world.mdp
     if policy is None or is_optimal(policy):
@@ -41,7 +38,7 @@ def solve(world: "World | MDP", policy: PolicyLike | None = None) -> Solution:
 
 
 @checked
-def improvements(world: "World | MDP", policy: PolicyLike = "random") -> list[Solution]:
+def improvements(world: World | MDP, policy: PolicyLike = "random") -> list[Solution]:
     """The exact values of a policy, and of each that policy iteration makes of it in turn."""
     found = [solve(world, read_policy(world if isinstance(world, MDP) else world.mdp, policy))]
     while True:
@@ -95,7 +92,7 @@ class _Memory:
         self.lock = threading.Lock()
 
     def recall(
-        self, world: "World | MDP", key: Hashable, compute: Callable[[], Solution]
+        self, world: World | MDP, key: Hashable, compute: Callable[[], Solution]
     ) -> Solution:
         with self.lock:
             found, arrays = self.in_use.get((key, ref(world))), self.arrays.get(key)

@@ -8,13 +8,14 @@ from core.errors import InputError
 from core.language import later
 from core.mdp import MDP
 from core.toml_files import at, read_toml
+from core.worlds.common import GAMMA, HORIZON, Demo
 from core.worlds.files.maps import read_map
 from core.worlds.files.parameters import Parameters, Unused
 from core.worlds.files.schema import WorldFile, repeats
 from core.worlds.files.tables import read_table
 from core.worlds.layouts import Layout
 from core.worlds.names import checked_name, remark
-from core.worlds.world import GAMMA, HORIZON, Blueprint, Demo
+from core.worlds.world import Blueprint
 
 
 def read_blueprint(path: str) -> Blueprint:

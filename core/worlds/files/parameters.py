@@ -10,9 +10,9 @@ from core.errors import InputError, unknown
 from core.language import later
 from core.options import Option, parse_number
 from core.toml_files import at, convert
+from core.worlds.common import COMMON
 from core.worlds.files.schema import Amount, Parameter, WorldFile
 from core.worlds.names import checked_name
-from core.worlds.world import COMMON
 
 REST = "rest"
 _ONE_MINUS = "1-"

@@ -11,7 +11,7 @@ from core import visitor
 from core.errors import InputError
 from core.language import later
 from core.options import Option, Value, parse_value, plain
-from core.worlds.world import COMMON
+from core.worlds.common import COMMON
 
 NONE = "none"
 UNSET = "unset"  # in place of the default, where a signature gives none

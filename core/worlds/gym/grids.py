@@ -7,8 +7,6 @@ from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv
 
 from core.arrays import frozen
 from core.mdp import MDP
-from core.worlds import cliff
-from core.worlds.grids import lay_out, read_marks
 from core.worlds.layouts import MOVES, START, Grid, Layout
 
 
@@ -21,8 +19,8 @@ def layout_of(env: Any, mdp: MDP) -> Layout:
         entered = marks.ravel()[np.minimum(mdp.next_state, marks.size - 1)]
         paid, jumps = {mark: mdp.reward[entered == mark] for mark in "GH"}, {}
     elif isinstance(env, CliffWalkingEnv):
-        same = lay_out(read_marks(cliff.MAP), cliff.CELLS)
-        marks, jumps = same.marks.copy(), dict(same.jumps)
+        marks, jumps = np.full(env.shape, ""), {"C": START}
+        marks[-1] = [START, *"C" * (env.shape[1] - 2), "G"]
         # Only a fall leads to the start from further than the next cell.
         row, column = np.divmod(mdp.pair_state[mdp.outcome_pair], marks.shape[1])
         fell = (mdp.next_state == env.start_state_index) & (row == 2) & (column > 0)
@@ -30,7 +28,7 @@ def layout_of(env: Any, mdp: MDP) -> Layout:
         moves = ("up", "right", "down", "left")
     else:
         return Layout()
-    if (mdp.n_states, len(mdp.actions)) != (marks.size, len(moves)):  # a subclass of its own mind
+    if (mdp.n_states, len(mdp.actions)) != (marks.size, len(moves)):  # a subclass may differ
         return Layout()
     # A wrapper or a subclass may have changed what the marks pay, or where play starts.
     rewards = {mark: float(r[0]) for mark, r in paid.items() if r.any() and (r == r[0]).all()}
