@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
-Indices = NDArray[np.uint32]
 Bools = NDArray[np.bool_]
 Array = TypeVar("Array", bound=NDArray[Any])
 
@@ -16,11 +15,6 @@ def frozen(array: Array) -> Array:
     """Mark an array as read-only, so that runs and snapshots can share it without copying."""
     array.flags.writeable = False
     return array
-
-
-def indices(array: NDArray[np.integer]) -> Indices:
-    """A table of indices for compiled code, which then need not test them for being negative."""
-    return frozen(array.astype(np.uint32))
 
 
 def offsets(lengths: Ints) -> Ints:

@@ -4,8 +4,11 @@ Python cannot interrupt a thread. So the work is a generator, and can be stopped
 Work that hangs is left behind: its thread does not keep the program from ending.
 """
 
+import os
+import sys
 import threading
 from collections.abc import Callable, Generator
+from subprocess import DEVNULL, PIPE, Popen
 from time import perf_counter
 from typing import Generic, TypeVar
 
@@ -89,3 +92,20 @@ class Task(Generic[T]):
 def unfinished(name: str | None = None) -> list[Task[object]]:
     """The tasks that are still at work, oldest first: all, or those of one name."""
     return [task for task in list(_unfinished) if name in (None, task.name)]
+
+
+def start_process(module: str) -> Popen[bytes]:
+    """Call a module's `main` in a new Python, with pipes to and from it.
+
+    `multiprocessing` would run the user's script again. In a session of its own, the process is
+    spared the Ctrl+C that is meant for this one.
+    """
+    start = f"import sys; sys.path[:] = sys.argv[1:]; from {module} import main; main()"
+    command = [sys.executable, "-c", start, *map(os.path.abspath, sys.path)]
+    env = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
+    return Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=env, start_new_session=True)
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -12,7 +12,7 @@ settings.load_profile("seeded")
 # `make test-slow` runs these. Most compile every learner, or play every screen of every lesson.
 SLOW = (
     "core/checks/test_check.py::test_a_correct_agent_passes",
-    "core/compiled/test_cache.py",
+    "core/compiled/test_compiling.py",
     "core/dp/test_maps.py",
     "core/figures/",
     "core/learners/test_control.py",
@@ -52,8 +52,7 @@ def interpreted():
     @contextmanager
     def context():
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(speed, "ready", {})
-            patch.setattr(speed, "compiled", lambda layout, learner: None)
+            patch.setattr(speed, "enabled", False)
             yield
 
     return context

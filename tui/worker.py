@@ -150,7 +150,7 @@ class Worker:
     def call(self, work: Callable[[Classroom], T]) -> Action[T]:
         yield from self.interrupt()
         self._shown = Progress(self.room.log, self.room.now).copy()
-        task = Task.calling(lambda: speed.without_waiting(work, self.room))
+        task = Task.calling(lambda: work(self.room))
         yield task
         self._shown = None
         return cast(T, task.result())
@@ -175,7 +175,7 @@ class Worker:
         room, good = self.room, self.room.position
 
         try:
-            while speed.without_waiting(room.work, job):
+            while room.work(job):
                 good = room.position
                 yield Progress(room.log, room.now, speed.is_compiling())
         except InputError as error:

@@ -1,72 +1,78 @@
-"""Compiling a course: the loop, together with the methods of the agent and of every part."""
+"""The compiler's process: from a recipe to machine code. It is the only one that needs Numba.
 
-import re
-from collections.abc import Callable, Iterator
-from inspect import getattr_static
-from pathlib import Path
-from types import FunctionType
+Left to itself, Numba optimises each method and makes machine code of it, and then does both again
+inside each of its callers. Here it only translates, and LLVM optimises the whole once. That takes
+a third of the time, and relies on `_library_class` and `set_env`, which are private to Numba.
+"""
+
+import gc
+import os
+import pickle
+import sys
 from typing import Any
 
-from numba import types
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
-from numba.extending import register_jitable
+import llvmlite.binding as llvm
 
-from core.compiled import lowering, packing
-from core.compiled.cache import compile_and_cache, jit_is_disabled
-from core.compiled.packing import Layout
-from core.compiled.rules import REFUSAL, USUAL, reached
-from core.own.errors import AgentError, Place, is_users
-
-_registered: set[FunctionType] = set()
+from core.compiled import cache, recipe
+from core.compiled.machine import COMPILED, REFUSED, this_processor
 
 
-def compile_course(layout: Layout, checked: bool) -> Callable[[Any], bool] | None:
-    """A function that plays a packed course. None if NUMBA_DISABLE_JIT is set."""
-    if jit_is_disabled():
-        return None
-    methods, helpers = _reached(layout)
-    for helper in set(helpers) - _registered:
-        register_jitable(**lowering.jit_options(is_users(helper.__code__.co_filename)))(helper)
-        _registered.add(helper)
-
-    options = {**lowering.jit_options(checked), "forceinline": False}
-    made_from = ingredients(layout), checked
-    play = compile_and_cache(lowering.entry_point(layout, checked), made_from=made_from, **options)
+def main() -> None:
+    gc.disable()  # it lives for a second
+    sys.modules["scipy"] = None  # type: ignore[assignment]  # Numba would load it to look for BLAS
+    for name in list(os.environ):  # the recipe alone decides the code
+        if name.startswith("NUMBA_") and name != "NUMBA_CACHE_DIR":
+            del os.environ[name]
+    answer, sys.stdout = sys.stdout.buffer, sys.stderr
     try:
-        play.compile((types.int64[::1],))
-    except (NumbaError, UnsupportedBytecodeError, RuntimeError, NotImplementedError) as error:
-        if not checked:
-            raise
-        raise _cannot_compile(str(error), (*methods, *helpers)) from error
-    return play  # type: ignore[no-any-return]
+        key, ordered = pickle.load(sys.stdin.buffer)
+        code = _optimised(_translated(ordered))
+    except Exception as error:
+        answer.write(REFUSED + f"{type(error).__name__}: {error}".encode(errors="replace"))
+    else:
+        cache.write(key, code)
+        answer.write(COMPILED + code)
+    answer.flush()
+    os._exit(0)  # there is nothing to tidy up
 
 
-def ingredients(layout: Layout) -> tuple[object, ...]:
-    """All that goes into a course's machine code, for the cache to know it by."""
-    classes = dict.fromkeys(_classes(layout))
-    attributes = ((name, getattr_static(cls, name)) for cls in classes for name in dir(cls))
-    constants = [(name, x) for name, x in attributes if isinstance(x, int | float)]
-    rules = [Path(module.__file__ or "").read_bytes() for module in (lowering, packing)]
-    return repr(layout), *_reached(layout)[0], *constants, *rules
+def _translated(ordered: bytes) -> Any:
+    """One LLVM module, whose function `play` is the entry point."""
+    import numba
+    from numba.core.codegen import JITCPUCodegen
+    from numba.core.registry import cpu_target
+    from numba.extending import register_jitable
+
+    from core.compiled import lowering
+    from core.compiled.library import Library
+
+    JITCPUCodegen._library_class, JITCPUCodegen.set_env = Library, lambda *_: None
+    layout, checked = pickle.loads(ordered)
+    options = lowering.jit_options(checked)
+    for function in recipe.functions:
+        register_jitable(**options)(function)
+    entry = numba.njit(lowering.entry_point(layout, checked), **options)
+    cpu_target.typing_context.refresh()
+    arguments = numba.types.CPointer(numba.int64), numba.int64
+    entry.compile(arguments)
+    result = entry.overloads[arguments]
+    module = result.library.linked()
+    module.get_function(result.fndesc.mangled_name).name = "play"
+    return module
 
 
-def _classes(layout: Layout) -> Iterator[type]:
-    yield layout.cls
-    for _, kind in layout.fields:
-        yield from _classes(kind) if isinstance(kind, Layout) else ()
-
-
-def _reached(layout: Layout) -> tuple[list[FunctionType], list[FunctionType]]:
-    return reached(_classes(layout), ["play", "again", *lowering.OPERATORS])
-
-
-def _cannot_compile(message: str, functions: tuple[FunctionType, ...]) -> AgentError:
-    """Numba's message runs to pages. Keep the innermost of the user's lines, and our own cause."""
-    files = {Path(f.__code__.co_filename).name: f.__code__.co_filename for f in functions}
-    places = [
-        Place(files[name], int(line or other))
-        for path, line, other in re.findall(r'([^\s"]+)(?:", line (\d+)| \((\d+)\))', message)
-        if (name := Path(path).name) in files and is_users(files[name])
-    ]
-    cause = re.search(r"(\w+ began as .*?\. Declare it as a \w+\.|Only a number .*?\.)", message)
-    return AgentError(f"{REFUSAL} {cause[1] if cause else USUAL}", places[0] if places else None)
+def _optimised(module: Any) -> bytes:
+    """The code as machine.Function takes it."""
+    for symbol in (*module.functions, *module.global_variables):
+        if symbol.name.startswith("numba.dynamic.globals"):  # an address in this process
+            raise ValueError("An array of over a megabyte must be a field. Set it in prepare.")
+        if not symbol.is_declaration:
+            symbol.linkage = "external" if symbol.name == "play" else "internal"
+    processor = this_processor()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_vectorization, tuning.loop_unrolling = True, False  # most loops are a few actions
+    passes = llvm.create_pass_builder(processor, tuning)
+    passes.getModulePassManager().run(module, passes)
+    outside = (x.name for x in (*module.functions, *module.global_variables) if x.is_declaration)
+    needs = " ".join(name for name in outside if not name.startswith("llvm."))
+    return b"\n".join([needs.encode(), processor.emit_object(module)])

@@ -42,7 +42,8 @@ def jit_options(checked: bool) -> dict[str, Any]:
     """No method allocates, and counting references would take half the time. A user's code is
     `checked`: it raises where Python would, and never writes outside a table."""
     model = "python" if checked else "numpy"
-    return {"_nrt": False, "forceinline": True, "error_model": model, "boundscheck": checked}
+    options = {"_nrt": False, "forceinline": True, "error_model": model, "boundscheck": checked}
+    return options | dict.fromkeys(("no_cpython_wrapper", "no_cfunc_wrapper"), True)
 
 
 class PartType(types.Type):  # type: ignore[misc]
@@ -107,18 +108,18 @@ def _attach(own: type, name: str, method: Callable[..., Any], options: dict[str,
         overload_method(own, name, **options)(choose)
 
 
-def entry_point(layout: Layout, checked: bool) -> Callable[[Any], bool]:
-    """A function that takes the packed block, and calls `play` on the part at its root.
+def entry_point(layout: Layout, checked: bool) -> Callable[[Any, int], bool]:
+    """A function of a packed block and its length, which calls `play` on the part at its root.
 
     It works on a copy on the stack, whose numbers LLVM can then keep in registers. Checked code
     does not: it may raise, and the block must still say where it had got to.
     """
-    size = slots(layout)
+    size, root = slots(layout), numba_type(layout, checked)
 
     @intrinsic  # type: ignore[untyped-decorator]
     def opened(typing: Any, block: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            data = context.make_array(block)(context, builder, arguments[0]).data
+            data = arguments[0]
             if checked:
                 return data
             copy = builder.bitcast(
@@ -127,20 +128,17 @@ def entry_point(layout: Layout, checked: bool) -> Callable[[Any], bool]:
             cgutils.raw_memcpy(builder, copy, data, SLOT(size), 8, align=8)
             return copy
 
-        root = numba_type(layout, checked)  # only now: code from the cache needs no types
-        typing.refresh()
         return root(block), generate
 
     @intrinsic  # type: ignore[untyped-decorator]
     def close(typing: Any, block: Any, root: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-            data = context.make_array(block)(context, builder, arguments[0]).data
             if not checked:
-                cgutils.raw_memcpy(builder, data, arguments[1], SLOT(size), 8, align=8)
+                cgutils.raw_memcpy(builder, *arguments, SLOT(size), 8, align=8)
 
         return types.none(block, root), generate
 
-    def play(block: Any) -> bool:
+    def play(block: Any, length: int) -> bool:
         while True:
             root = opened(block)
             has_room: bool = root.play()
@@ -148,7 +146,7 @@ def entry_point(layout: Layout, checked: bool) -> Callable[[Any], bool]:
             close(block, root)
             if not again:
                 return has_room
-            spare = len(block) - size
+            spare = length - size
             for i in range(spare):
                 block[size - spare + i] = block[size + i]
 
@@ -215,7 +213,7 @@ def _is_full(context: Any, builder: Any, part: PartType, pointer: Any) -> Any:
     full = cgutils.false_bit
     if issubclass(part.layout.cls, Growing):
         size, capacity = (_get(context, builder, part, pointer, x) for x in ("size", "capacity"))
-        full = builder.icmp_signed(">", builder.add(size, SLOT(Growing.SPARE)), capacity)
+        full = builder.icmp_signed(">", builder.add(size, SLOT(part.layout.cls.SPARE)), capacity)
     for name, kind in part.layout.fields:
         if isinstance(kind, Layout):
             inner = numba_type(kind, part.checked), _get(context, builder, part, pointer, name)

@@ -60,23 +60,39 @@ class Packed:
         """For `again`, the block ends with a second copy of the slots of the root's last part."""
         self._codes: list[str] = []
         self._values: list[Any] = []
-        self._numbers: list[tuple[Part, str, int]] = []  # each with its slot
+        self._numbers: list[tuple[dict[str, Any], str, int]] = []  # a part's fields, name and slot
+        self._others: list[tuple[dict[str, Any], str, object]] = []
         self.layout = self._add(root)
-        self._format = "=" + "".join(self._codes)
+        self._struct = struct.Struct("=" + "".join(self._codes))
         spare = slots(self.layout.fields[-1][1]) if again else 0
         self.block = np.zeros(len(self._values) + spare + 2 * MARGIN, np.int64)[MARGIN:-MARGIN]
-        struct.pack_into(self._format, self.block.data, 0, *self._values)
+        self.address = self.block.ctypes.data
+        self._struct.pack_into(self.block.data, 0, *self._values)
         if again:
             self.block[-spare:] = self.block[-2 * spare : -spare]
 
+    def repack(self) -> bool:
+        """Take up the parts' present numbers, which is much quicker than packing anew. False if
+        that will not do, because a row or a part has been replaced."""
+        values = self._values
+        for fields, name, value in self._others:
+            if fields[name] is not value:
+                return False
+        for fields, name, slot in self._numbers:
+            if type(fields[name]) is not type(values[slot]):
+                return False
+            values[slot] = fields[name]
+        self._struct.pack_into(self.block.data, 0, *values)
+        return True
+
     def unpack(self) -> None:
         """Copy the numbers that compiled code may have changed back into their parts."""
-        values = struct.unpack_from(self._format, self.block.data)
-        for part, name, slot in self._numbers:
-            setattr(part, name, values[slot])
+        values = self._values = list(self._struct.unpack_from(self.block.data))
+        for fields, name, slot in self._numbers:
+            fields[name] = values[slot]
 
     def slot(self, part: Part, name: str) -> int:
-        return next(slot for *field, slot in self._numbers if field[0] is part and field[1] == name)
+        return next(slot for x, own, slot in self._numbers if x is vars(part) and own == name)
 
     def _add(self, part: Part) -> Layout:
         fields: list[tuple[str, Kind]] = []
@@ -85,24 +101,30 @@ class Packed:
             kind: Kind | None = _number_kind(type(value))
             if isinstance(kind, str):
                 kind = "uint64" if name in unsigned else kind
-                self._numbers.append((part, name, len(self._values)))
+                self._numbers.append((vars(part), name, len(self._values)))
                 self._codes.append(CODES[kind])
                 self._values.append(value)
-            elif isinstance(value, memoryview):
-                kind = _row(value.format, value.readonly)
-                self._address(np.asarray(value))
-            elif isinstance(value, Part):
-                kind = self._add(value)
-            elif isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
-                if not value.flags.c_contiguous:
-                    raise InputError(f"{type(part).__name__}.{name} must be a whole array.")
-                kind = Array(value.dtype.name, value.ndim)
-                self._address(value)
+            else:
+                self._others.append((vars(part), name, value))
+                kind = self._add_other(value, f"{type(part).__name__}.{name}")
             if kind is not None:  # compiled code that reads anything else is refused at its line
                 fields.append((name, kind))
         return Layout(type(part), tuple(fields))
 
-    def _address(self, array: Any) -> None:
+    def _add_other(self, value: object, name: str) -> Kind | None:
+        if isinstance(value, Part):
+            return self._add(value)
+        if isinstance(value, memoryview):
+            self._add_address(np.asarray(value))
+            return _row(value.format, value.readonly)
+        if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+            if not value.flags.c_contiguous:
+                raise InputError(f"{name} must be a whole array.")
+            self._add_address(value)
+            return Array(value.dtype.name, value.ndim)
+        return None
+
+    def _add_address(self, array: Any) -> None:
         self._values += array.ctypes.data, *array.shape
         self._codes.append("Q" + "q" * array.ndim)
 

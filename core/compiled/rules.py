@@ -3,13 +3,17 @@ a run is made, and not only once the run has gone on for long enough to be compi
 
 import dis
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from inspect import getattr_static, isfunction
-from itertools import pairwise
+from itertools import chain, pairwise
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 
 import numpy as np
 
+from core.errors import InputError
 from core.own.errors import AgentError, Place, is_users
 from core.parts import Part
 
@@ -17,6 +21,7 @@ REFUSAL = "This cannot be compiled."
 USUAL = "Compiled methods can use numbers, loops, math, self.rng and the declared tables."
 OTHER_BITS = "Its last digits would differ from Python's."
 POWER = f"{OTHER_BITS} Write x * x, math.sqrt(x) or math.exp(y * math.log(x))."
+OUR_CAUSES = r"(\w+ began as|Only a number|An array of over) .*\."
 CALLED = ("act", "learn", "observe", "end_episode", "plan", "backups_due", "back_up")
 
 # NumPy's functions that round nothing, or that round as `math` does
@@ -26,11 +31,11 @@ SUMS = {"sum", "mean", "prod", "std", "var"}
 MAKING = ("BUILD_LIST", "BUILD_MAP", "BUILD_CONST_KEY_MAP", "BUILD_SET")
 
 
-def instructions(code: CodeType) -> Iterator[dis.Instruction]:
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from instructions(constant)
+            yield from _instructions(constant)
 
 
 def reached(
@@ -45,7 +50,7 @@ def reached(
         if function in found or function.__module__.startswith(("numpy", "numba", "random")):
             return
         found.append(function)
-        used = _names(function)
+        used = names_in(function.__code__)
         names.extend(name for name in used if name not in names)
         for helper in filter(isfunction, outside(function)):
             follow(helper, helpers)
@@ -57,14 +62,16 @@ def reached(
     return methods, helpers
 
 
-def _names(function: FunctionType) -> list[str]:
-    steps = instructions(function.__code__)
-    return list(dict.fromkeys(x.argval for x in steps if x.opcode in dis.hasname))
+@cache
+def names_in(code: CodeType) -> tuple[str, ...]:
+    """The globals and attributes that it names."""
+    inner = (names_in(x) for x in code.co_consts if isinstance(x, CodeType))
+    return tuple(dict.fromkeys(chain(code.co_names, *inner)))
 
 
 def outside(function: FunctionType) -> Iterator[object]:
     """The values that a function may read from its own module and from others."""
-    used = _names(function)
+    used = names_in(function.__code__)
     for value in map(function.__globals__.get, used):
         yield from map(vars(value).get, used) if isinstance(value, ModuleType) else [value]
 
@@ -84,7 +91,7 @@ def refuse_code(agent: Part) -> None:
 
 def _faults(function: FunctionType, fields: set[str]) -> Iterator[tuple[dis.Instruction, str]]:
     value: object = None  # of the global name, or the module's attribute, that was just loaded
-    for before, step in pairwise(instructions(function.__code__)):
+    for before, step in pairwise(_instructions(function.__code__)):
         name, owner, value = step.argval, value, None
         if step.opname == "LOAD_GLOBAL":
             value = function.__globals__.get(name)
@@ -109,6 +116,18 @@ def _faults(function: FunctionType, fields: set[str]) -> Iterator[tuple[dis.Inst
             yield step, f"It calls NumPy's {name}. {USUAL}"
         elif "CALL" in step.opname and step.arg == 0 and before.argval in SUMS:
             yield before, f"{OTHER_BITS} Write {before.argval}() as a loop."
+
+
+def cannot_compile(message: str, users_fault: bool) -> InputError:
+    """Numba's message runs to pages. Keep the innermost of the user's lines, and our own cause."""
+    if not users_fault:
+        cause = message.strip().partition("\n")[0] or "it ended without an answer"
+        return InputError(f"The compiler failed: {cause}. NUMBA_DISABLE_JIT=1 does without it.")
+    lines = re.findall(r'File "([^"]+)", line (\d+)| at (\S.*?) \((\d+)\)', message)
+    places = (Place(str(Path(a or c).resolve()), int(b or d)) for a, b, c, d in lines)
+    ours = re.search(OUR_CAUSES, message)
+    place = next((x for x in places if is_users(x.file)), None)
+    return AgentError(f"{REFUSAL} {ours[0] if ours else USUAL}", place)
 
 
 def _home(value: object) -> str:

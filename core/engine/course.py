@@ -36,7 +36,8 @@ class Copies(Part):
 
 
 class Notes(Part):
-    """Room for so many stops. Each has the cursor, and the visits to each group of pairs.
+    """Room for so many stops. Each has the cursor, the visits to each group of pairs, and
+    the sum of up to two rows that count updates.
 
     It also copies three tables: at each stop if `always`, or else at the last of each seed.
     """
@@ -51,9 +52,11 @@ class Notes(Part):
         tables: Sequence[Floats] = (NOTHING,) * 3,
         always: bool = False,
         groups: Sequence[Ints] = (),
+        counts: Sequence[IntRow] = (),
     ) -> None:
         self.room, self.always = seeds * stops, always
-        self.numbers = row(np.empty((len(NOTED) + len(groups)) * self.room))
+        self.numbers = row(np.empty((len(NOTED) + len(groups) + 1) * self.room))
+        self.counts, self.more_counts = (*counts, integers(0), integers(0))[:2]
         self.pairs = constant(np.concatenate([NOTHING, *groups]), np.int64)
         self.first_of_group = constant(offsets(np.array([len(x) for x in groups], int)))
         self.one, self.two, self.three = (Copies(x, self.room if always else seeds) for x in tables)
@@ -69,6 +72,12 @@ class Notes(Part):
             for j in range(self.first_of_group[group], self.first_of_group[group + 1]):
                 visits += loop.history.visits[self.pairs[j]]
             numbers[i + (9 + group) * n] = visits
+        updates = 0
+        for j in range(len(self.counts)):
+            updates += self.counts[j]
+        for j in range(len(self.more_counts)):
+            updates += self.more_counts[j]
+        numbers[len(numbers) - n + i] = updates
         self.taken += 1
         if self.always or last:
             loop.agent.refresh()
@@ -76,25 +85,6 @@ class Notes(Part):
             self.two.take(self.copied)
             self.three.take(self.copied)
             self.copied += 1
-
-
-class CountingNotes(Notes):
-    """The last group is left empty, and its place takes the number of updates so far."""
-
-    take_the_rest = Notes.take  # compiled code has no super()
-
-    def count(self, one: IntRow, two: IntRow | None = None) -> None:
-        """Each holds the updates of a table's entries."""
-        self.counts, self.more_counts = one, integers(0) if two is None else two
-
-    def take(self, loop: Loop, last: bool) -> None:
-        updates = 0
-        for i in range(len(self.counts)):
-            updates += self.counts[i]
-        for i in range(len(self.more_counts)):
-            updates += self.more_counts[i]
-        self.take_the_rest(loop, last)
-        self.numbers[len(self.numbers) - self.room + self.taken - 1] = updates
 
 
 class Course(Playable):
@@ -110,10 +100,14 @@ class Course(Playable):
         self, loop: Loop, stops: ArrayLike, notes: Notes | None = None, rows: Ints | None = None
     ) -> None:
         """`stops` has a row of (steps, episodes, backups) for each."""
-        self.stops, self.notes = constant(np.ravel(stops), np.int64), notes or Notes()
+        self.stops, self.notes = row(np.array(stops, np.int64).ravel()), notes or Notes()
         self.rows: IntRow = integers(0) if rows is None else row(rows)
         self.blank = constant(np.array(self.rows))
         self.loop = loop  # last, since it is the part that `again` starts over
+
+    def aim(self, steps: int, episodes: int, backups: int) -> None:
+        """Begin again, with this in place of its one stop."""
+        self.stops[0], self.stops[1], self.stops[2], self.next_stop = steps, episodes, backups, 0
 
     def play(self) -> bool:
         """False if the agent needs more room."""

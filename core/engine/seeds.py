@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from core.arrays import Floats, Ints
 from core.compiled import speed
 from core.compiled.packing import Packed
-from core.engine.course import NOTHING, CountingNotes, Course, Notes
+from core.engine.course import NOTHING, Course, Notes
 from core.engine.environment import Drawn
 from core.engine.loop import Loop
 from core.engine.pace import Pace
@@ -29,18 +29,14 @@ class Wanted(NamedTuple):
     always: bool  # whether those are needed at every stop, or only at the last
     groups: Callable[[World], list[Ints]]  # of pairs, whose visits are to be added up
     at_once: int  # the most stops to hold
-    updates: bool = False  # whether to note their number too, after the groups
+    updates: bool = False  # whether to count them
 
     def notes(self, world: World, loop: Loop, seeds: int, stops: int) -> Notes:
         estimates, env = loop.agent.estimates(), loop.env
         one, two = (*(getattr(estimates, name) for name in self.tables), NOTHING, NOTHING)[:2]
         arms = np.asarray(env.arms.values) if isinstance(env, Drawn) else NOTHING
-        given, groups = (seeds, stops, (one, two, arms), self.always), self.groups(world)
-        if not self.updates:
-            return Notes(*given, groups)
-        notes = CountingNotes(*given, [*groups, np.zeros(0, int)])
-        notes.count(*(part.n for part in loop.agent.parts() if isinstance(part, StepSize)))
-        return notes
+        counts = [x.n for x in loop.agent.parts() if self.updates and isinstance(x, StepSize)]
+        return Notes(seeds, stops, (one, two, arms), self.always, self.groups(world), counts)
 
 
 class Noted(NamedTuple):
@@ -49,7 +45,7 @@ class Noted(NamedTuple):
     run: Run  # one that is in that world
     seeds: range
     stops: slice
-    numbers: Floats  # [NOTED and then the groups, seed, stop]
+    numbers: Floats  # [NOTED, then the groups, then the updates; seed; stop]
     tables: list[Floats]  # a row for each copy that was taken, as is the next
     arms: Floats | None  # their values, in a bandit
 
@@ -75,7 +71,8 @@ class Seeds:
     def __init__(self, run: Run, wanted: Wanted, pace: Pace) -> None:
         self._run, self._wanted, self._pace, self._longest = run, wanted, pace, 0
         # One copy can serve every seed only if nothing but the generators sets them apart.
-        self._alike = run.compile() and not (run.world.changes or run.knows_its_arms)
+        differ = run.world.changes or run.knows_its_arms
+        self._alike = speed.enabled and run.learner.compiles and not differ
         self._unplayed = run.loop
         self._batch: _Batch | None = None
 
@@ -97,10 +94,11 @@ class Seeds:
         while done < len(wanted.stops):
             stops, change = wanted.stops[done : done + wanted.at_once], run.world.next_change
             course = Course(run.loop, stops, wanted.notes(run.world, run.loop, 1, len(stops)))
+            player = speed.Player(course, run.learner)
             while course.next_stop < len(stops):
                 with self._timing(min(int(stops[-1, 0]), change) - run.steps) as size:
                     course.pause_at = run.steps + size
-                    run.take(course)
+                    run.take(player)
                 self._longest = max(self._longest, run.steps)
                 yield Progress(seed, run.steps, run.episodes)
                 if run.steps >= change:
@@ -153,7 +151,7 @@ class _Batch:
         notes = wanted.notes(run.world, loop, seeds, len(wanted.stops))
         self.seeds, self.course = seeds, Course(loop, wanted.stops, notes, rows)
         self.packed = packed = Packed(self.course, again=True)
-        self._function = speed.compiled(packed.layout, run.learner)
+        self._function = speed.compiled(packed.layout, run.learner.is_own)
         self._block, self._blank = packed.block.data, packed.block.copy()
         own = "seed", "more_seeds", "reseeds", "pause_at", "next_stop"
         self._slots = {name: packed.slot(self.course, name) for name in own}
@@ -172,7 +170,7 @@ class _Batch:
         assert self._function is not None
         self._block[self._slots["pause_at"]] = self["steps"] + steps
         try:
-            return self._function(self.packed.block)
+            return self._function(self.packed)
         except Exception as error:
             raise _Raised from error
 

@@ -1,4 +1,4 @@
-"""What a run is made of, and what it has learnt. run.py makes it go."""
+"""What a run is made of, and what it has learnt. stepping.py, changing.py and run.py make it go."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
-from types import FunctionType
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -15,7 +14,7 @@ from core.language import tr
 from core.learners.parts.policies import Policy
 from core.mdp import MDP
 from core.own.agent import OwnAgent
-from core.own.errors import AgentError, is_users, place_of
+from core.own.errors import is_users
 from core.own.signature import Signature
 from core.parts import Task, declared, per_class
 from core.sampling import RandomAhead
@@ -183,7 +182,6 @@ def learner_of(cls: type) -> type[Agent]:
 
 
 _editions: dict[type, dict[object, type[Agent]]] = {}
-_helpers: dict[FunctionType, object] = {}
 
 
 def _as_it_is_now(cls: type[Agent]) -> type[Agent]:
@@ -194,12 +192,8 @@ def _as_it_is_now(cls: type[Agent]) -> type[Agent]:
         [function for function in found if is_users(function.__code__.co_filename)]
         for found in reached([cls, *parts], CALLED)
     )
-    for helper in helpers:  # Numba compiles a plain function only once
-        if _helpers.setdefault(helper, edition(helper)) != edition(helper):
-            problem = f"A name that {helper.__name__} reads has changed. Define it again."
-            raise AgentError(problem, place_of(helper))
     constants = [x for name in dir(cls) if isinstance(x := getattr(cls, name), int | float)]
-    now, known = (*map(edition, methods), *constants), _editions.setdefault(cls, {})
+    now, known = (*map(edition, (*methods, *helpers)), *constants), _editions.setdefault(cls, {})
     if now not in known:
         same = {name: getattr(cls, name) for name in ("__module__", "name", "title")}
         known[now] = compilable(type(cls.__name__, (cls,), same)) if known else cls

@@ -84,7 +84,8 @@ class Measurements:
         self._benchmarks, self._meters = benchmarks, {len(run.world.changes): meter}
         self._shares = [name for name in names if name.startswith(SHARE)]
         self._noted = [*NOTED, *(x for name in self._shares for x in (name, METRICS[name].per))]
-        self._noted += ["updates"] * (counts := "updates" in names)
+        self._noted.append("updates")
+        counts = "updates" in names
         groups, always = partial(shared_pairs, self._shares), meter.reads_tables
         most = rows_at_once(run) if always else ROOM // 4
         self._wanted, self._pace = Wanted(stops, meter.tables, always, groups, most, counts), Pace()

@@ -1,7 +1,6 @@
 """Playing a plain agent's seeds in other processes, since Python's threads would only take turns.
 
-Each thread of a comparison hands its seeds to a process of its own. `multiprocessing` would not
-do: it runs the user's script again, and cannot send a class that was defined in a notebook.
+Each thread of a comparison hands its seeds to a process of its own.
 """
 
 import io
@@ -12,7 +11,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from subprocess import DEVNULL, PIPE, Popen
+from subprocess import Popen
 from threading import Event, Lock, Thread, get_ident
 from time import perf_counter
 from types import CodeType
@@ -22,6 +21,7 @@ import cloudpickle
 import numpy as np
 from numpy.typing import NDArray
 
+from core.background import start_process
 from core.errors import InputError
 from core.learners.own_class import PlainAgent, learner_of
 from core.metrics.measurements import Measurements
@@ -30,7 +30,6 @@ from core.own.isolation import GLOBAL_GENERATORS
 from core.own.loading import loaded_modules
 from core.parts import constant, row
 
-START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 REPORT = 0.1  # seconds between two reports of progress
 
 _packing = Lock()  # cloudpickle's list of modules belongs to the whole process
@@ -51,7 +50,7 @@ class Processes:
             if cancelled.is_set():
                 return None
             if get_ident() not in self._started:
-                self._started[get_ident()] = _start(), set()
+                self._started[get_ident()] = start_process(__name__), set()
         process, has = self._started[get_ident()]
         assert process.stdin is not None
         assert process.stdout is not None
@@ -75,13 +74,6 @@ class Processes:
         for process, _ in self._started.values():
             with suppress(OSError), process:  # which closes its pipes, and waits for it
                 pass
-
-
-def _start() -> Popen[bytes]:
-    """In a session of its own, so that Ctrl+C reaches only the parent."""
-    command = [sys.executable, "-c", START, *map(os.path.abspath, sys.path)]
-    env = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
-    return Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, env=env, start_new_session=True)
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
@@ -169,7 +161,7 @@ class _Reporting(Event):
         return False
 
 
-def serve() -> None:
+def main() -> None:
     """Play the batches that arrive, until the parent ends."""
     inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for stream in (0, 1):  # the agent's own input() and print() must not touch the pipes

@@ -14,6 +14,8 @@ import numpy as np
 from core import limits
 from core.arguments import checked
 from core.arrays import Floats
+from core.background import cores
+from core.compiled import speed
 from core.engine.run import SEED
 from core.engine.setup import Setup
 from core.errors import InputError
@@ -207,11 +209,14 @@ class Study:
         yield
         mdp, measurements = self.setup.world.mdp, []
         runs = self.setup.runs(regret=bool({"regret", "optimal_action"} & {*self.metrics}))
+        for run in runs:  # side by side, while this process solves
+            run.compile(0)
         benchmarks = [Benchmark.of(x.mdp, self.weights) for x in self.setup.world.stages]
         self._benchmark = benchmarks[0]
         for run in runs:
             yield
-            run.compile()
+            while not run.compile(HEARTBEAT) and speed.is_compiling():
+                yield
             seeds, sweeps = range(self.setup.seed, self.setup.seed + self.seeds), None
             budget = self.budget or plan.default_budget(mdp)
             if run.learner.knows_model:
@@ -223,11 +228,8 @@ class Study:
         self._measurements = measurements
 
     def _playing(self, watched: bool) -> Generator[None, None, None]:
-        import numba
-
-        cores = numba.config.NUMBA_NUM_THREADS  # those that we may use
         threads = self._threads or memory.threads_that_fit(
-            self.setup.world.mdp, self.metrics, cores
+            self.setup.world.mdp, self.metrics, cores()
         )
         most = min(x.at_once for x in self._measurements)
         jobs = (  # seed by seed, so that all the learners advance together

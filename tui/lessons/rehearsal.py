@@ -104,7 +104,7 @@ class Rehearsal:
     def _collect(
         self, performance: Iterator[Stop | Progress]
     ) -> Generator[Progress | None, None, None]:
-        while news := speed.without_waiting(lambda rest: next(rest, None), performance):
+        for news in performance:
             if isinstance(news, Stop):
                 self.stops.append(news)
             yield news if isinstance(news, Progress) else None

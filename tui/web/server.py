@@ -15,6 +15,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from textual_serve.server import to_int
 
+from core.compiled import cache
 from core.errors import InputError
 from core.language import current, tr
 from tui.web import PLACE, REFUSAL
@@ -126,8 +127,6 @@ def serve_module(
     module: str, variables: dict[str, str], host: str, port: int, visitors: int
 ) -> None:
     """Until interrupted. All that the tabs write lies in one temporary folder, which then goes."""
-    from core.compiled.cache import copy_to
-
     address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
     def announce(*_: object) -> None:
@@ -135,7 +134,7 @@ def serve_module(
         print(text, file=sys.stderr)
 
     with TemporaryDirectory(prefix="valuelab-", ignore_cleanup_errors=True) as private:
-        copy_to(compiled := Path(private, "compiled"))
+        cache.copy_to(compiled := Path(private, "compiled"))
         variables = variables | {"NUMBA_CACHE_DIR": str(compiled)}
         app = Site(module, variables, host, visitors, Path(private)).application()
         try:

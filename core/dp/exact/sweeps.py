@@ -6,13 +6,14 @@ that finishes, that never swaps a way out for a tied action that walks into a wa
 
 import numpy as np
 
-from core.arrays import Floats, Indices, Ints, frozen, indices
+from core.arrays import Floats, Ints
 from core.dp.bellman import argmax, expected_next
 from core.dp.exact.graph import Graph
+from core.dp.exact.kernel import InPlace
 from core.dp.exact.routes import edges
 from core.mdp import MDP
 
-LARGE = 50_000  # outcomes, from which compiled sweeps repay the wait for Numba
+LARGE = 50_000  # outcomes, from which compiled sweeps repay the time to load them
 RISE = 1e-13  # the least relative gain that is surely not round-off
 
 
@@ -48,38 +49,13 @@ def sweep_in_place(
 ) -> bool:
     """Change V and the choice, with about the work of this many sweeps.
 
-    True if a sweep over all the states moved none by more than the tolerance. Between such sweeps
-    the work goes to the states that are still moving, and mostly to their chosen actions.
+    True if a sweep over all the states moved none by more than the tolerance.
     """
-    from core.dp.exact.kernel import evaluate_states, improve_states
-
-    first_pair, *rows = map(indices, (mdp.first_pair, mdp.first_outcome, mdp.next_state))
-    table = (*rows, mdp.gamma * mdp.probability, frozen(reward), V, choice)
-    n, size = mdp.n_states, len(mdp.next_state)
-    moving, active = np.zeros(n, dtype=bool), np.empty(n, np.uint32)
-    room = np.zeros(n + 1, np.uint32), np.empty(size, np.uint32), np.empty(size), np.empty(n)
-
-    def improve(states: Indices) -> int:
-        return int(improve_states(states, first_pair, *table, tolerance, may_fall, moving, active))
-
-    def settles(order: Ints, rounds: int) -> bool:
-        both_ways = indices(order), indices(order[::-1])
-        for i in range(rounds):
-            states = both_ways[i % 2]
-            for part in range(3):
-                count = improve(states)
-                if count == 0:
-                    if part == 0:
-                        return True
-                    break
-                evaluate_states(active[:count], *table, min(4 + 2 * i, 12), *room)
-                states = indices(active[:count][::-1])
-        return False
-
+    work = InPlace(mdp, reward, V, choice, tolerance, may_fall)
     live = np.flatnonzero(~mdp.terminal)[::-1]
-    if settles(live, sweeps // 10) or improve(indices(live)) == 0:
+    if work.settles(live, sweeps // 10) or work.settles(live, 1, evaluates=False):
         return True
     # News travels far in one sweep only along the order of the sweep. The states' own order has
     # not served, so go outward from the states that are still moving.
-    distance = Graph(n, *edges(mdp, reward > -np.inf)).depths(moving)
-    return settles(live[np.argsort(distance[live], kind="stable")], 2)
+    distance = Graph(mdp.n_states, *edges(mdp, reward > -np.inf)).depths(np.asarray(work.moving))
+    return work.settles(live[np.argsort(distance[live], kind="stable")], 2)

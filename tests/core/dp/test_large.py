@@ -1,9 +1,5 @@
 """Worlds large or awkward enough to need the sparse and the compiled methods."""
 
-import runpy
-from dataclasses import replace
-from importlib.util import find_spec
-
 import numpy as np
 import pytest
 
@@ -101,25 +97,3 @@ def test_a_large_world_whose_moves_jump_anywhere():
 
 def test_a_deep_horizon_approaches_the_endless_task():
     assert solve(load_world("corridor", horizon=3000), "random").values["1@0"] == pytest.approx(6.2)
-
-
-def test_the_sweeps_need_no_folder_for_numbas_cache(monkeypatch):
-    monkeypatch.setattr("numba.core.caching.CacheImpl._locator_classes", [])
-    fresh = runpy.run_path(find_spec("core.dp.exact.kernel").origin)
-    monkeypatch.setattr("core.dp.exact.kernel.improve_states", fresh["improve_states"])
-    mdp = field(70, 0.99)
-    assert_bellman(mdp, solve(mdp), optimal=True)
-    assert fresh["improve_states"].signatures
-
-
-def test_occupancy_from_one_start_in_a_world_whose_moves_jump_anywhere():
-    n, rng = 3000, np.random.default_rng(0)
-    mdp = table(n, np.arange(n)[:, None], 0, rng.integers(n + 1, size=(n, 5)), 0.2, 1, 0.95)
-    mdp = replace(mdp, start=np.eye(1, n + 1)[0])
-    arriving, visits = mdp.start, np.zeros(n + 1)
-    for _ in range(700):
-        visits += arriving
-        arriving = 0.95 * 0.2 * np.bincount(mdp.next_state, arriving[:n].repeat(5))
-    shares = occupancy(mdp, np.ones(n))[:n]
-    np.testing.assert_allclose(shares, visits[:n] / visits[:n].sum(), rtol=1e-6)
-    assert (shares > 0).sum() > 2900

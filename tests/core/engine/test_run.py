@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from core import InputError, Move, Run, Update, load_world
-from core.compiled import speed
 from core.experience import parse_paths
 from core.sampling import Categorical, Random, scramble
 
@@ -128,21 +127,11 @@ def test_cell_3_is_left_out_under_always_left():
     assert report.max_error < 0.2
 
 
-def test_the_compiled_loop_counts_no_references():
-    run = Run(CORRIDOR)
-    run.compile()
-    loop = next(iter(speed.ready.values()))
-    assert loop.targetoptions["_nrt"] is False
-    from numba.core.cpu import CPUTargetOptions
-
-    assert hasattr(CPUTargetOptions, "_nrt")  # Numba still knows this private option
-
-
-def test_single_steps_import_neither_numba_nor_scipy():
+def test_single_steps_import_neither_llvm_nor_scipy():
     script = (
         "import core, sys; room = core.Classroom(core.Setup.of(core.load_world('corridor')));"
         "[room.step() for _ in range(50)]; room.back(); room.runs[0].report();"
-        "print([name for name in ('numba', 'scipy') if name in sys.modules])"
+        "print([name for name in ('llvmlite', 'scipy') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
 

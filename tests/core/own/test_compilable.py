@@ -1,5 +1,6 @@
 """A user's class that is built from our tables."""
 
+import numpy as np
 import pytest
 
 import core
@@ -103,3 +104,10 @@ def test_a_changed_constant_brings_a_new_learner_to_compile(mine):
 def test_check_says_that_it_takes_plain_classes(mine):
     with pytest.raises(InputError, match="takes a plain class"):
         core.check(mine())
+
+
+def test_a_constant_too_large_to_compile_in_is_refused(mine):
+    cls = Run(CORRIDOR, mine("r += TABLE[s]")).learner
+    cls.learn.__globals__["TABLE"] = np.zeros(200_000)
+    with pytest.raises(InputError, match="over a megabyte must be a field"):
+        Run(CORRIDOR, cls).compile()

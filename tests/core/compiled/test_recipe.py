@@ -1,0 +1,75 @@
+"""A recipe holds all that the compiled code reads, and nothing that varies by itself."""
+
+import pickle
+import subprocess
+import sys
+from textwrap import dedent
+
+import pytest
+
+from core.compiled.packing import Layout
+from core.compiled.recipe import recipe
+from core.parts import Part
+
+
+def ordered(text):
+    """For a part whose `play` is f, as a notebook makes it, with no file behind it."""
+    scope = {"__name__": "cell"}
+    exec(dedent(text), scope)
+    return recipe(Layout(type("Root", (Part,), {"play": scope["f"]}), ()), True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def f(): return {}",
+        "K = {}\ndef f(): return K",
+        "K = (0, ({}, 0))\ndef f(): return K[1][0]",
+        "import numpy\nK = numpy.arange(5000) == 2000 + {}\ndef f(): return K.argmax() - 2000",
+        "def g(k={}): return k\ndef f(): return g()",
+        "def g(*, k={}): return k\ndef f(): return g()",
+        "K = {}\ndef g(n): return f(n - 1) if n else K\ndef f(n=2): return g(n)",
+        "K = {}\ndef f(): return [K for _ in range(2)][0]",
+        "def make(k): return lambda: k\nf = make({})",
+        "import types\nm = types.ModuleType('code2')\nm.m, m.K = m, {}\ndef f(): return m.K",
+        "import enum\nclass E(enum.IntEnum): A = {}\ndef f(): return E.A",
+        "import typing\nclass P(typing.NamedTuple): a: int = {}\ndef f(): return P().a",
+        "import math\ng = [0, math.floor, math.ceil][{}]\ndef f(): return g(1.5)",
+        "import numpy\ng = [0, numpy.floor, numpy.ceil][{}]\ndef f(): return g(1.5)",
+        "import numba\n@numba.njit\ndef g(): return {}\ndef f(): return g()",
+    ],
+)
+def test_it_carries_values_that_are_in_no_file(text):
+    one, again, two = (ordered(text.format(k)) for k in (1, 1, 2))
+    assert one == again
+    assert [pickle.loads(x)[0].cls.play() for x in (one, two)] == [1, 2]
+
+
+def test_what_could_not_be_compiled_is_left_out():
+    play = pickle.loads(ordered("import threading\nK = threading.Lock()\ndef f(): return K"))
+    with pytest.raises(NameError, match="K"):
+        play[0].cls.play()
+
+
+def test_each_learner_has_its_own_and_it_is_the_same_in_every_process():
+    script = """
+        import hashlib, sys, core
+        from core.compiled.packing import Packed
+        from core.compiled.recipe import recipe
+        from core.engine.course import Course
+        from core.learners import LEARNERS
+
+        for name in sorted(LEARNERS, reverse=sys.argv[1] == "later"):
+            run = core.Run(core.load_world("corridor"), name)
+            if sys.argv[1] == "later":
+                [run.step() for _ in range(20)]
+                run = run.copy()
+            layout = Packed(Course(run.loop, [0, 0, 0])).layout
+            print(hashlib.sha256(recipe(layout, False)).hexdigest(), name)
+        """
+    first, later = (
+        subprocess.check_output([sys.executable, "-c", dedent(script), when], text=True).split("\n")
+        for when in ("first", "later")
+    )
+    assert sorted(first) == sorted(later)
+    assert len({line[:64] for line in first}) == len(first) > 20
