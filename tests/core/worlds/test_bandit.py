@@ -50,7 +50,7 @@ def test_both_speeds_give_the_same_bits(monkeypatch):
     quick, slow = (Run(DRIFTING, "q-learning", seed=2) for _ in range(2))
     assert quick.compile()
     quick.advance(steps=3000)
-    monkeypatch.setattr(speed, "play", lambda course, agent: course.play())
+    monkeypatch.setattr(speed, "enabled", False)
     slow.advance(steps=3000)
     assert np.array_equal(quick.estimates.Q, slow.estimates.Q)
     assert np.array_equal(quick.world.mdp.reward, slow.world.mdp.reward)
