@@ -57,7 +57,7 @@ class _Writer(pickle.Pickler):
             return _module, (thing.__name__, vars(thing))
         if not isinstance(thing, type | FunctionType) or _is_library_code(thing):
             return NotImplemented
-        if thing in (Layout, Row, Array, Growing, _module, _blank, _fill):  # the compiler imports these
+        if thing in (Layout, Row, Array, Growing, _module, _blank, _fill):  # sent by name
             return NotImplemented
         if isfunction(thing):
             code = marshal.dumps(thing.__code__, 2)  # later versions depend on reference counts
