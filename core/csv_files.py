@@ -3,12 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
-from itertools import chain, islice
+from functools import cached_property, lru_cache
+from itertools import islice
 from operator import itemgetter
 from os import PathLike
+from typing import Any
 
 from core.errors import InputError, listing
 from core.files import read_text
@@ -28,6 +30,7 @@ HEADINGS = {
 NEEDED = ("state", "reward", "next_state")
 
 _TITLE_LINES = 100  # the header is looked for among the first so many lines
+_EVIDENCE = 10_000  # numbers, which are enough to show a file's decimal mark
 _BAD_QUOTE = "A cell here or above is huge, or does not end with the quote that it began with."
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 
@@ -66,16 +69,32 @@ class Sheet:
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = path
-        lines = chain.from_iterable(map(io.StringIO, _blocks(read_text(path))))
-        self._header_line, self.separator, self.header = _find_header(path, lines)
+        # macOS may store ゴ or é as two characters. As bytes, the text takes least memory.
+        self._bytes = unicodedata.normalize("NFC", read_text(path)).encode()
+        self._header_line, self._separator, self.header = _find_header(path, self._lines())
+        self.points = self._separator != ";"  # semicolons go with a decimal comma
         # Strict, or a quote that is never closed would swallow the rows below it unnoticed.
-        self._rows = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        self._rows = self._read(strict=True)
         with self.naming_the_line():
             self.columns = find_columns(self.header)
 
+    def _lines(self) -> Iterator[str]:
+        return io.TextIOWrapper(io.BytesIO(self._bytes), "utf-8")
+
+    def _read(self, strict: bool = False) -> Any:
+        lines = islice(self._lines(), self._header_line, None)
+        return csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=strict)
+
+    @cached_property
+    def numbers(self) -> "Numbers":
+        """How this file writes its rewards and probabilities."""
+        places = [i for name, i in self.columns.items() if name in ("reward", "probability")]
+        cells = (row[i] for row in self._read() for i in places if i < len(row))
+        return Numbers(cells, self.points)
+
     @property
     def line(self) -> int:
-        return self._header_line + self._rows.line_num
+        return self._header_line + int(self._rows.line_num)
 
     @contextmanager
     def naming_the_line(self) -> Iterator[None]:
@@ -116,21 +135,47 @@ def numbers(cell: str) -> set[float]:
     return found
 
 
+class Numbers:
+    """1,250 has two readings. The other cells show which mark is the decimal one.
+
+    If none does, `points` says whether 1.250 is a little over one.
+    """
+
+    def __init__(self, cells: Iterable[str], points: bool) -> None:
+        self._cells, self._points = cells, points
+
+    @cached_property
+    def _marks(self) -> set[str]:
+        """The decimal marks of the first numbers that can be read in one way only."""
+        return set(islice(filter(None, map(_decimal_mark, self._cells)), _EVIDENCE))
+
+    def read(self, cell: str) -> float:
+        found = numbers(cell)
+        if not found:
+            raise InputError(f"{cell[:40]!r} is not a finite number.")
+        if len(found) == 1:
+            return found.pop()
+        mark = "," if "," in plain(cell) else "."
+        if self._marks == {mark} or (not self._marks and self._points and mark == "."):
+            return min(found, key=abs)
+        if len(self._marks) == 1:
+            return max(found, key=abs)
+        raise InputError(f"{cell!r} can be read in two ways. Write it as 1250 or 1.25 is written.")
+
+
+@lru_cache(maxsize=2**14)
+def _decimal_mark(cell: str) -> str:
+    last = re.search(r"([.,])\d+\D*$", cell)
+    sure = last and cell.count(last[1]) == 1 and len(numbers(cell.rstrip("% "))) == 1
+    return last[1] if last and sure else ""
+
+
 @lru_cache(maxsize=64)
 def is_done(cell: str) -> bool:
     word = re.sub(r"[.,]0+$", "", plain(cell).casefold())
     if word not in ("true", "1", "yes", "false", "0", "no", ""):
         raise InputError(f"The column done holds {cell[:40]!r}. Write true or false, or 1 or 0.")
     return word in ("true", "1", "yes")
-
-
-def _blocks(text: str) -> Iterator[str]:
-    """Whole lines, some thousands at a time: a list of them all would be ten times the file."""
-    start = 0
-    while start < len(text):
-        stop = text.find("\n", start + 2**16) + 1 or len(text)
-        yield text[start:stop]
-        start = stop
 
 
 def _find_header(path: str | PathLike[str], lines: Iterator[str]) -> tuple[int, str, list[str]]:

@@ -115,10 +115,12 @@ class _Keys:
         self.top_level = {"format", *(field.encode_name for field in top.fields)}
 
     def spelt(self, data: Any, kind: inspect.Type, place: str) -> Any:
-        """The data, with each key spelt as its field is."""
-        if not isinstance(data, dict | list):
-            return data
+        """The data, with each key and each fixed word spelt as the struct has it."""
         for one in kind.types if isinstance(kind, inspect.UnionType) else (kind,):
+            if isinstance(data, str) and isinstance(one, inspect.LiteralType):
+                if _fold(data) not in one.values:
+                    raise InputError(f"{place}{unknown('choice', data, map(str, one.values))}")
+                return _fold(data)
             if isinstance(data, list) and isinstance(one, inspect.CollectionType):
                 return [
                     self.spelt(item, one.item_type, f"{place}entry {i}: ")
@@ -161,4 +163,4 @@ def _reworded(message: str) -> str:
             names.remove("int")
         return " or ".join(_KINDS.get(name, f"a {name}") for name in names)
 
-    return f"{place}{re.sub(r'`([^`]*)`', in_words, cause).replace('enum value', 'choice')}."
+    return f"{place}{re.sub(r'`([^`]*)`', in_words, cause)}."

@@ -52,3 +52,14 @@ def test_experience_opens_whole_in_the_first_world_and_in_the_last(folder):
             assert [(r, world.mdp.states[s2]) for r, s2 in moves] == [
                 (float(row["reward"]), row["next_state"]) for row in rows(path)
             ]
+
+
+def test_a_lesson_written_by_hand_plays_to_its_end():
+    lesson = read_lesson(str(FOLDERS[0].parents[1] / "lesson-0.1.0.toml"))
+    assert [scene.title["ja"] for scene in lesson.scenes] == [
+        "One episode",
+        "近道が当てにならないと",
+        "Was that luck?",
+    ]
+    *_, last = perform(lesson, "en")
+    assert last.moment.runs[0].episodes == 2000

@@ -1,4 +1,4 @@
-"""What the cells of one row mean, after a spreadsheet has had its way with them."""
+"""What the cells of one row mean, however a spreadsheet has written them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from core import limits
-from core.csv_files import is_done, numbers
+from core.csv_files import Numbers, is_done, numbers
 from core.errors import InputError
 from core.experience.changed_worlds import CHECK, checksum
 from core.experience.transitions import COLUMNS, noisy, outcomes_to, paying, wrong_reward
@@ -52,14 +52,19 @@ class Cells:
     """Finds the move that a row describes. If episodes are `numbered`, `done` ends none."""
 
     def __init__(
-        self, world: World, columns: Sequence[str], other_worlds: Iterable[World], numbered: bool
+        self,
+        world: World,
+        columns: Sequence[str],
+        other_worlds: Iterable[World],
+        written: Numbers,
+        numbered: bool,
     ) -> None:
         self.world, self._columns, self._other_worlds = world, columns, other_worlds
         self._states, actions = Names(world.base.states), Names(world.base.actions)
         self._state = cache(lambda cell, t: world.state_at(self._states.meant(cell), t))
         self._action = cache(actions.meant)
         self._numbers = lru_cache(maxsize=2**14)(numbers)
-        self._numbered = numbered
+        self._written, self._numbered = written, numbered
         self._has_done = world.base.states[-1] == DONE and bool(world.base.terminal[-1])
         self._left_out = Names(list(world.blueprint.left_out))
 
@@ -120,8 +125,11 @@ class Cells:
     def _paid_in(self, mdp: MDP, s: int, pair: int, s2: int, cell: str) -> float:
         outcomes = outcomes_to(mdp, s, pair, s2)
         found = {o for number in self._numbers(cell) for o in paying(mdp, outcomes, number)[:1]}
-        if found and noisy(mdp, outcomes):  # 1.234 may be written for 1234: take the likelier
-            return min(self._numbers(cell), key=lambda r: abs(r - mdp.reward.item(outcomes[0])))
+        if found and noisy(mdp, outcomes):  # the world pays any number, so the file must tell
+            r = self._written.read(cell)
+            if not paying(mdp, outcomes, r):
+                raise wrong_reward(mdp, outcomes, cell)
+            return r
         if len(found) > 1:
             raise InputError(f"The reward {cell!r} can be read in two ways. Write it plainly.")
         if not found:

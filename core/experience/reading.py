@@ -38,7 +38,7 @@ def _read_rows(world: World, sheet: Sheet, other_worlds: Iterable[World]) -> Exp
         places[CHECK] = sheet.header.index(CHECK)
     episode = places.pop("episode", None)
     move_of = itemgetter(*places.values())
-    cells = Cells(world, list(places), other_worlds, numbered=episode is not None)
+    cells = Cells(world, list(places), other_worlds, sheet.numbers, numbered=episode is not None)
     # A long file says the same few things many times, so each is worked out only once.
     step_of = lru_cache(maxsize=2**14)(cells.step)
     moves, starts = array("d"), array("q")  # three numbers a move

@@ -4,6 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -42,11 +43,15 @@ def read_npz_world(path: str, settings: Mapping[str, Any]) -> Blueprint:
         if missing := [key.upper() for key in "pr" if key not in arrays]:
             held = f" It holds {listing([repr(name) for name in others])}." if others else ""
             raise InputError(f"It lacks {listing(missing)}.{held} Use np.savez(file, P=P, R=R).")
+        _refuse_near_misses(others, [key for key in _KEYS if key not in arrays])
         P, R = arrays.pop("p"), arrays.pop("r")
-        given = {key: array.tolist() for key, array in arrays.items()}
+        given = {key: _plain(key, array) for key, array in arrays.items()}
         gamma = float(GAMMA.parse(given.pop("gamma", 1.0)))
         chosen, stored = settings.get("order"), given.pop("order", None)
-        if chosen is None and stored is None and order_in_doubt(P):
+        order = stored if chosen is None else chosen
+        if order is not None:
+            order = ORDER.parse(order)
+        elif order_in_doubt(P):
             raise InputError(
                 f"P has the shape {P.shape}, which leaves the order of its axes in doubt. "
                 "Give --set order=ass for P[a, s, s′], or --set order=sas for P[s, a, s′]."
@@ -56,14 +61,34 @@ def read_npz_world(path: str, settings: Mapping[str, Any]) -> Blueprint:
         with at(path):
             return Built(replace(mdp_from_arrays(P, R, order, **given), gamma=gamma), Layout())
 
-    built = build(stored if chosen is None else ORDER.parse(chosen))
+    built = build(order)
     notes = remark("Arrays that are not read", others)
     blueprint = Blueprint.fixed(Path(path).stem, later("The arrays P and R."), built, notes, path)
     if chosen is None:
         return blueprint
-    return replace(
-        blueprint, build=build, parameters=(replace(ORDER, default=ORDER.parse(chosen)),)
-    )
+    return replace(blueprint, build=build, parameters=(replace(ORDER, default=order),))
+
+
+def _refuse_near_misses(others: list[str], absent: list[str]) -> None:
+    """Without its γ or its terminal states, a file would mean another world."""
+    for name in others:
+        word = name.casefold().replace("discount", "gamma")
+        for key in get_close_matches(word, absent, n=1, cutoff=0.8):
+            raise InputError(
+                f"It has an array {name[:40]!r}. If that is {key}, name it {key}. "
+                "Otherwise give it a name less like it."
+            )
+
+
+def _plain(key: str, array: Any) -> Any:
+    """Data that came from MATLAB or HDF5 has vectors as columns, and text as padded bytes."""
+    if array.dtype.kind == "S":
+        array = np.strings.decode(array, "utf-8", "replace")
+    if array.dtype.kind == "U":
+        array = np.strings.strip(array)
+    if key in ("gamma", "order"):
+        return array.squeeze().tolist()
+    return (array.ravel() if 1 in array.shape else array).tolist()
 
 
 def _read_arrays(path: str) -> tuple[dict[str, Any], list[str]]:
@@ -89,7 +114,7 @@ def _read_arrays(path: str) -> tuple[dict[str, Any], list[str]]:
         raise InputError(f"Cannot read it: {error.strerror}.") from None
     except (ValueError, EOFError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error):
         raise InputError(
-            "It is not an .npz file of plain arrays. Python objects, such as sparse matrices, are "
-            "never read from a file, since that could run code."
+            "It is damaged, or not an .npz file of plain arrays. Python objects, such as sparse "
+            "matrices, are never read from a file, since that could run code."
         ) from None
     return arrays, others

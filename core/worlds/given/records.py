@@ -12,6 +12,7 @@ from core import limits
 from core.csv_files import (
     HEADINGS,
     Episodes,
+    Numbers,
     Sheet,
     find_columns,
     heading,
@@ -61,7 +62,7 @@ def read_records(source: Any) -> Records:
         reader = _Reader(sheet.header, f"{source}, line", f"{source}")
         with sheet.naming_the_line():
             reader.gather(sheet, lambda: sheet.line)
-        return reader.records(points=sheet.separator != ";")
+        return reader.records(points=sheet.points)
     header, rows = _in_memory(source)
     if missing := missing_columns(header):
         raise lack_of("The log", missing)
@@ -139,18 +140,17 @@ class _Reader:
             self.rows.append(place)
 
     def records(self, points: bool) -> Records:
-        """With `points`, 1.250 is a little over one unless other cells show a decimal comma."""
         if not self.rows:
             raise InputError(f"{self._whole} has no transitions below its header.")
         cells = dict(zip(self._fields, zip(*self._places, strict=True), strict=True))
-        number = _Numbers({*cells["reward"], *cells.get("probability", ())}, points)
+        number = Numbers([*cells["reward"], *cells.get("probability", ())], points)
         state = _Names({*cells["state"], *cells["next_state"]})
         readers: dict[str, Callable[[str], Any]] = {
             "state": state.read,
             "action": _Names(cells.get("action", ())).read,
             "next_state": state.read,
             "reward": number.read,
-            "probability": number.probability,
+            "probability": _probability,
             "done": is_done,
         }
         absent = {"action": STEP, "probability": 1.0, "done": False}
@@ -181,6 +181,7 @@ class _Names:
     """A spreadsheet or a DataFrame may write the state 1 as 1.0, in one column or in all."""
 
     _WHOLE = re.compile(r"(-?\d+)(?:\.0+|,00)?")  # 3,0 is a cell of a grid
+    _STOP = re.compile(r"(?<=\w\w)[.。]$")  # a full stop, typed after a word
 
     def __init__(self, cells: Iterable[str]) -> None:
         names = {from_cell(cell.strip()) for cell in cells}
@@ -196,7 +197,7 @@ class _Names:
         twin = whole and whole[1] in self._names and not name.endswith(".000")
         if whole and (twin or not self._fractions):
             return whole[1]
-        first = self._spelling.setdefault(plain(name).casefold(), name)
+        first = self._spelling.setdefault(self._STOP.sub("", plain(name).casefold()), name)
         if first != name:
             raise InputError(
                 f"{listing([repr(first), repr(name)])} look like one name. "
@@ -205,35 +206,11 @@ class _Names:
         return name
 
 
-class _Numbers:
-    """1,250 has two readings. The file's other numbers show which mark is its decimal one."""
-
-    def __init__(self, cells: Iterable[str], points: bool) -> None:
-        marks = {
-            found[1]
-            for cell in cells
-            if (found := re.search(r"([.,])\d+\D*$", cell)) and len(numbers(cell.rstrip("% "))) == 1
-            if cell.count(found[1]) == 1
-        }
-        self._decimal = marks or ({"."} if points else set())
-        self._shown = bool(marks)
-
-    def read(self, cell: str) -> float:
-        found = numbers(cell)
-        if not found:
-            raise InputError(f"{cell[:40]!r} is not a finite number.")
-        mark = "," if "," in plain(cell) else "."
-        if len(found) == 1 or self._decimal == {mark}:
-            return min(found, key=abs)
-        if self._shown and len(self._decimal) == 1:
-            return max(found, key=abs)
-        raise InputError(f"{cell!r} can be read in two ways. Write it as 1250 or 1.25 is written.")
-
-    def probability(self, cell: str) -> float:
-        if (text := plain(cell)).casefold() == "rest":
-            return REST
-        readings = numbers(text.removesuffix("%"))
-        p = min(readings, key=abs, default=-1.0) / (100 if text.endswith("%") else 1)
-        if p < 0:
-            raise InputError(f"{cell[:40]!r} is not a probability.")
-        return p
+def _probability(cell: str) -> float:
+    if (text := plain(cell)).casefold() == "rest":
+        return REST
+    readings = numbers(text.removesuffix("%"))
+    p = min(readings, key=abs, default=-1.0) / (100 if text.endswith("%") else 1)
+    if p < 0:
+        raise InputError(f"{cell[:40]!r} is not a probability.")
+    return p

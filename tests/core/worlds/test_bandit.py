@@ -103,3 +103,24 @@ def test_noisy_experience_reads_back_whole(tmp_path):
     write_experience(BANDIT, [run.recent(50)], text)
     (file := tmp_path / "pulls.csv").write_text(text.getvalue() + "51,pull,1,1.234,done\n")
     assert read_experience(BANDIT, file).reward.tolist() == [*run.recent(50).reward, 1.234]
+
+
+@pytest.mark.parametrize(
+    ("separator", "cells", "rewards"),
+    [
+        (",", ["1.125", "2.250"], [1.125, 2.25]),
+        (",", ['"1,250"', "-0.5"], [1250, -0.5]),
+        (";", ["1,250", "-0,5"], [1.25, -0.5]),
+        (";", ["1.250", "-1.100,5"], [1250, -1100.5]),
+        (";", ["1.250", "3"], None),
+        (",", ['"1,250"', "3"], None),
+    ],
+)
+def test_a_noisy_reward_is_read_by_the_files_decimal_mark(tmp_path, separator, cells, rewards):
+    rows = [["s", "a", "r", "sp"], *(["pull", "1", cell, "done"] for cell in cells)]
+    (file := tmp_path / "pulls.csv").write_text("\n".join(map(separator.join, rows)))
+    if rewards is None:
+        with pytest.raises(InputError, match=r"line 2.*two ways"):
+            read_experience(BANDIT, file)
+    else:
+        assert read_experience(BANDIT, file).reward.tolist() == rewards

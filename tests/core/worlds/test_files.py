@@ -397,3 +397,10 @@ def test_a_reward_process_as_a_textbook_draws_it(load):
 def test_mistakes_in_a_reward_process(load, old, new, message):
     with pytest.raises(InputError, match=message):
         load(PROCESS.replace(old, new))
+
+
+def test_a_fixed_word_may_be_in_any_case_and_a_wrong_one_is_told_the_choices(load):
+    assert isinstance(load(f'layout = "Chain"\n{MACHINE}').layout, Chain)
+    assert load(grid("S.G", keys='bump = "ＣＥＬＬ"')).map.bump == "cell"
+    with pytest.raises(InputError, match=r"layout: Unknown choice 'row'.*chain and list"):
+        load(f'layout = "row"\n{MACHINE}')

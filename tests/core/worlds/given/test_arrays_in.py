@@ -173,3 +173,26 @@ def test_a_file_of_an_unknown_kind_is_told_the_kinds(tmp_path):
     (tmp_path / "w.json").write_text('{"P": []}')
     with pytest.raises(InputError, match=r"\.toml.*\.csv.*\.npz.*\.py"):
         load_world(tmp_path / "w.json")
+
+
+def test_an_npz_file_of_data_from_matlab(tmp_path):
+    np.savez(
+        tmp_path / "f.npz",
+        P=P.transpose(1, 0, 2),
+        R=R,
+        gamma=[[0.9]],
+        order=b"SAS",
+        states=[[b"young "], [b"middle"], [b"old   "]],
+        actions=["wait", "cut "],
+        start=[[0.0], [1], [0]],
+    )
+    mdp = load_world(tmp_path / "f.npz").mdp
+    assert (mdp.states, mdp.actions) == (("young", "middle", "old"), ("wait", "cut"))
+    assert (solve(mdp).V, mdp.start[1]) == (FOREST, 1)
+
+
+@pytest.mark.parametrize(("name", "meant"), [("discount", "gamma"), ("Terminals", "terminal")])
+def test_an_array_that_is_nearly_named_right_is_not_passed_over(tmp_path, name, meant):
+    np.savez(tmp_path / "f.npz", P=P, R=R, **{name: 0})
+    with pytest.raises(InputError, match=f"{name}.*name it {meant}"):
+        load_world(tmp_path / "f.npz")

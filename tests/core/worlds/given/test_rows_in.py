@@ -167,3 +167,16 @@ def test_an_error_names_the_place(file, text, message):
 def test_rows_of_the_wrong_kind(rows):
     with pytest.raises(InputError):
         World.from_experience(rows)
+
+
+def test_a_name_is_the_same_however_its_accents_are_stored(file):
+    composed, apart = "\u30b4ール", "\u30b3\u3099ール"
+    log = file(f"s,r,sp\nA,1,{apart}\nA,3,{composed}\n")
+    world = load_world(log)
+    assert (world.mdp.states, solve(world).values["A"]) == (("A", composed), 2)
+    assert read_experience(world, log).reward.tolist() == [1, 3]
+
+
+def test_a_stray_full_stop_makes_no_new_action(file):
+    with pytest.raises(InputError, match=r"'go' and 'go\.' look like one"):
+        load_world(file(LOG + "B,go.,1,end\n"))
