@@ -77,7 +77,7 @@ class TimedModel(Model):
     def clock(self, s: int, a: int) -> None:
         """Note the time of a real move."""
         known = False
-        for i in range(self.first[s], self.first[s + 1]):
+        for i in self.pairs_of(s):
             known = known or self.last[i] > 0
         if not known:
             self.visited[self.n_visited] = s

@@ -75,6 +75,9 @@ class CountedModel(Part):
                         self.outcomes.double()
                     self._count(i, r, int(match.state[s2]), round(share * old.n[pair]))
 
+    def pairs_of(self, s: int) -> range:
+        return range(self.first[s], self.first[s + 1])
+
     def tries(self, s: int, a: int) -> int:
         return self.n[self.first[s] + a]
 
@@ -113,13 +116,15 @@ class CountedModel(Part):
         seen, o = self.outcomes, self.head[i]
         if seen.following[o]:
             left = rng.integers(self.n[i])
+            for _ in range(2):  # the loop below, begun with no branch for the processor to misguess
+                past = int(left >= seen.times[o])
+                left, o = left - past * seen.times[o], o + past * (seen.following[o] - o)
             while left >= seen.times[o]:
                 left, o = left - seen.times[o], seen.following[o]
         return o
 
-    def lookahead(self, s: int, a: int, gamma: float, V: StateTable) -> float:
-        """Σ p̂(s′, r | s, a) [r + γ V(s′)], for a pair that has been tried."""
-        i = self.first[s] + a
+    def lookahead(self, i: int, gamma: float, V: StateTable) -> float:
+        """Σ p̂(s′, r | s, a) [r + γ V(s′)], for pair i, which has been tried."""
         seen, o, total = self.outcomes, self.head[i], 0.0
         while o:
             total += seen.times[o] * (seen.reward[o] + gamma * V[seen.next_state[o]])

@@ -46,8 +46,8 @@ class SimulatorModel(Planner):
             self.replan(max(self.most_sweeps, model.samples // len(model.n) if self.afresh else 0))
 
     def backup(self, s: int) -> float:
-        for a in range(self.Q.n_actions(s)):
-            self.Q[s, a] = self.model.lookahead(s, a, self.gamma, self.V)
+        for pair in self.model.pairs_of(s):
+            self.Q.entries[pair] = self.model.lookahead(pair, self.gamma, self.V)
         return self.Q.max(s)
 
     def explain_backup(self, mdp: MDP) -> Backup:

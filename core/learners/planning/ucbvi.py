@@ -23,7 +23,7 @@ from core.learners.parts.planner import Planner, keeps_errors
 from core.matching import Matching
 from core.mdp import MDP
 from core.options import Option
-from core.parts import FloatRow, IntRow, Task, constant, integers
+from core.parts import FloatRow, IntRow, Task, constant, floats, integers
 
 BONUS = Option("bonus", "auto", "c in the bonus c √(ln t / n)", 0, 1e6, words=("auto",), step=0.1)
 
@@ -33,7 +33,7 @@ class UCBVI(Planner):
     name, title, family, target = "ucbvi", "UCBVI", "model-based", "optimal"
     about = "Plans on a counted model, with a bonus for the less tried."
     reads_rewards = True
-    per_state = ("planned",)
+    per_state, renews = ("planned",), ("bonuses",)
 
     c: float = option(BONUS, read=lambda c: math.nan if c == "auto" else c)
     depth: int = option(20, "without a horizon, the sweeps in a plan", low=1, high=10_000, step=1)
@@ -41,6 +41,7 @@ class UCBVI(Planner):
     reach: FloatRow  # from each state, the most steps whose rewards can count
     every: int  # the moves between plans, if the episode goes on for so long
     planned: IntRow  # the states that it has been in; the plan covers no others
+    bonuses: FloatRow  # of each pair, in the present plan
     moves: int = 0  # in this episode
 
     def act(self, s: int) -> int:
@@ -65,15 +66,19 @@ class UCBVI(Planner):
         self.cap_and_replan()
 
     def backup(self, s: int) -> float:
-        for a in range(self.Q.n_actions(s)):
-            if self.model.tries(s, a):
-                self.Q[s, a] = self.model.lookahead(s, a, self.gamma, self.V) + self.bonus(s, a)
+        model, best = self.model, -math.inf
+        for pair in model.pairs_of(s):
+            if self.sweep.number == 0:  # no count changes during a plan
+                self.bonuses[pair] = self.bonus(pair)
+            if model.n[pair]:
+                q = model.lookahead(pair, self.gamma, self.V) + self.bonuses[pair]
             else:
-                self.Q[s, a] = (self.top_reward + self.bonus(s, a)) * self.reach[s]
-        return self.Q.max(s)
+                q = (self.top_reward + self.bonuses[pair]) * self.reach[s]
+            self.Q.entries[pair], best = q, max(best, q)
+        return best
 
-    def bonus(self, s: int, a: int) -> float:
-        t, n = max(self.model.samples, 2), max(self.model.tries(s, a), 1)
+    def bonus(self, pair: int) -> float:
+        t, n = max(self.model.samples, 2), max(self.model.n[pair], 1)
         return self.c * math.sqrt(math.log(t) / n)
 
     def include(self, s: int) -> None:
@@ -103,6 +108,12 @@ class UCBVI(Planner):
         self.top_reward, self.reach = max(float(mdp.reward.max()), 0.0), constant(reach, float)
         self.every, self.most_sweeps = horizon or self.depth, 1 if horizon else self.depth
         self.afresh, self.planned = not horizon and keeps_errors(mdp), integers(mdp.n_states, bool)
+        self.bonuses = floats(mdp.n_pairs)
+
+    def adopt(self, new: Self, world_changed: bool) -> None:
+        super().adopt(new, world_changed)
+        if self.left:  # the rest of the plan must use the new c
+            np.asarray(self.bonuses)[:] = [self.bonus(pair) for pair in range(len(self.bonuses))]
 
     def renumber(self, new: Self, match: Matching) -> None:
         super().renumber(new, match)
@@ -114,21 +125,20 @@ class UCBVI(Planner):
 
     def choice(self, s: int, a: int) -> Choice:
         """It explores when the bonus is what decided."""
-        sure = [self.Q[s, b] - self.bonus(s, b) for b in range(self.Q.n_actions(s))]
+        sure = [self.Q.entries[pair] - self.bonus(pair) for pair in self.model.pairs_of(s)]
         return "exploit" if self.model.tries(s, a) and sure[a] >= max(sure) else "explore"
 
     def explain_backup(self, mdp: MDP) -> Backup:
         def spell(a: int, name: str) -> str:
             s = self.sweep.state
-            q, bonus, n = self.Q[s, a], self.bonus(s, a), self.model.tries(s, a)
+            q, bonus, n = self.Q[s, a], self.bonus(self.Q.index(s, a)), self.model.tries(s, a)
             key = "bonus" if n else "never tried"
             return say(key, action=name, q=q, mean=q - bonus, bonus=bonus, n=n)
 
         return self.spell_backup(mdp, tr("Σ p̂ [r + γ V(s′)] + bonus"), spell)
 
     def details(self, mdp: MDP, s: int) -> tuple[Detail, ...]:
-        bonuses = tuple(self.bonus(s, a) for a in range(self.Q.n_actions(s)))
-        return (Detail("bonus", bonuses, decides=True),)
+        return (Detail("bonus", tuple(map(self.bonus, mdp.pairs(s))), decides=True),)
 
 
 def _auto_scale(rewards: Floats) -> float:

@@ -66,11 +66,10 @@ class BatchTD(Replanner):
         model = self.model
         total, n = 0.0, 0
         self.backups += 1
-        for a in range(model.first[s + 1] - model.first[s]):
-            tries = model.tries(s, a)
-            if tries > 0:
-                total += tries * model.lookahead(s, a, self.gamma, self.V)
-                n += tries
+        for pair in model.pairs_of(s):
+            if model.n[pair]:
+                total += model.n[pair] * model.lookahead(pair, self.gamma, self.V)
+                n += model.n[pair]
         return total / n if n else self.V[s]
 
     def explain_backup(self, mdp: MDP) -> Backup:
