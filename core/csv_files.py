@@ -12,8 +12,9 @@ from operator import itemgetter
 from os import PathLike
 from typing import Any
 
-from core.errors import InputError, listing
+from core.errors import InputError
 from core.files import read_text
+from core.language import later, tr
 from core.options import parse_number, plain
 from core.spreadsheet import from_cell
 
@@ -31,7 +32,9 @@ NEEDED = ("state", "reward", "next_state")
 
 _TITLE_LINES = 100  # the header is looked for among the first so many lines
 _EVIDENCE = 10_000  # numbers, which are enough to show a file's decimal mark
-_BAD_QUOTE = "A cell here or above is huge, or does not end with the quote that it began with."
+_BAD_QUOTE = later(
+    "A cell here or above is huge, or does not end with the quote that it began with."
+)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 
 
@@ -49,7 +52,7 @@ def find_columns(header: Sequence[str]) -> dict[str, int]:
         found = [i for i, name in enumerate(header) if name == column]
         found = found or [i for i, name in enumerate(header) if name in others]
         if len(found) > 1 and column not in ("probability", "done"):
-            raise InputError(f"Two columns are named {column}.")
+            raise InputError(tr("Two columns are named {column}.", column=column))
         if len(found) == 1:
             places[column] = found[0]
     return places
@@ -60,8 +63,14 @@ def missing_columns(header: Sequence[str]) -> list[str]:
 
 
 def lack_of(what: object, missing: Sequence[str]) -> InputError:
-    lack = "no header" if len(missing) == len(NEEDED) else f"no column for {listing(missing)}"
-    return InputError(f"{what} has {lack}. Name the columns, as in state,action,reward,next_state.")
+    said = tr("{file} has no column for {names:list}. ", file=what, names=missing)
+    if len(missing) == len(NEEDED):
+        said = tr("{file} has no header. ", file=what)
+    return InputError(said + tr("Name the columns, as in state,action,reward,next_state."))
+
+
+def line_of(path: object, line: int) -> str:
+    return tr("{name}, line {line}", name=path, line=line)
 
 
 class Sheet:
@@ -102,8 +111,8 @@ class Sheet:
         try:
             yield
         except (InputError, csv.Error) as error:
-            cause = error if isinstance(error, InputError) else _BAD_QUOTE
-            raise InputError(f"{self.path}, line {self.line}: {cause}") from None
+            cause = error if isinstance(error, InputError) else tr(_BAD_QUOTE)
+            raise InputError(f"{line_of(self.path, self.line)}: {cause}") from None
 
     def __iter__(self) -> Iterator[list[str]]:
         """Each row that is not blank. The header again, as in two joined files, gives []."""
@@ -152,7 +161,7 @@ class Numbers:
     def read(self, cell: str) -> float:
         found = numbers(cell)
         if not found:
-            raise InputError(f"{cell[:40]!r} is not a finite number.")
+            raise InputError(tr("{cell!r} is not a finite number.", cell=cell[:40]))
         if len(found) == 1:
             return found.pop()
         mark = "," if "," in plain(cell) else "."
@@ -160,7 +169,9 @@ class Numbers:
             return min(found, key=abs)
         if len(self._marks) == 1:
             return max(found, key=abs)
-        raise InputError(f"{cell!r} can be read in two ways. Write it as 1250 or 1.25 is written.")
+        raise InputError(
+            tr("{cell!r} can be read in two ways. Write it as 1250 or 1.25 is written.", cell=cell)
+        )
 
 
 @lru_cache(maxsize=2**14)
@@ -174,7 +185,9 @@ def _decimal_mark(cell: str) -> str:
 def is_done(cell: str) -> bool:
     word = re.sub(r"[.,]0+$", "", plain(cell).casefold())
     if word not in ("true", "1", "yes", "false", "0", "no", ""):
-        raise InputError(f"The column done holds {cell[:40]!r}. Write true or false, or 1 or 0.")
+        raise InputError(
+            tr("The column done holds {cell!r}. Write true or false, or 1 or 0.", cell=cell[:40])
+        )
     return word in ("true", "1", "yes")
 
 
@@ -194,8 +207,12 @@ def _find_header(path: str | PathLike[str], lines: Iterator[str]) -> tuple[int, 
 def _fit(row: list[str], width: int) -> list[str]:
     if "".join(row[width:]).strip():
         raise InputError(
-            f"There are {len(row)} cells under a header of {width}. "
-            'Put a name or number that holds the separator in quotes: "0,1".'
+            tr(
+                "There are {cells} cells under a header of {width}. Put a name or number "
+                'that holds the separator in quotes: "0,1".',
+                cells=len(row),
+                width=width,
+            )
         )
     return (row + [""] * width)[:width]
 
@@ -213,18 +230,25 @@ class Episodes:
         if not (cell.isascii() and cell.isdecimal()):
             label = re.sub(r"(?<=\d)[.,]00?$", "", plain(cell))  # 1.0 is 1
         if not (label or self._current):
-            raise InputError("The column episode is empty.")
+            raise InputError(tr("The column {name} is empty.", name="episode"))
         if label in ("", self._current):
             return False
         if label in self._seen:
             raise InputError(
-                f"Episode {label[:40]!r} goes on after another has begun. "
-                "Keep the rows of an episode together, in order."
+                tr(
+                    "Episode {label!r} goes on after another has begun. Keep the rows of an "
+                    "episode together, in order.",
+                    label=label[:40],
+                )
             )
         if self._current and label[0].isdecimal() != self._current[0].isdecimal():  # say, #REF!
             raise InputError(
-                f"Episode {label[:40]!r} follows episode {self._current[:40]!r}. "
-                "Label them all with numbers, or all with words."
+                tr(
+                    "Episode {label!r} follows episode {before!r}. Label them all with numbers, "
+                    "or all with words.",
+                    label=label[:40],
+                    before=self._current[:40],
+                )
             )
         self._seen.add(label)
         self._current = label

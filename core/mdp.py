@@ -21,14 +21,21 @@ from numpy.typing import ArrayLike, NDArray
 from core import limits
 from core.arguments import checked
 from core.arrays import Bools, Floats, Ints, frozen, offsets, reduce_rows
-from core.errors import InputError, listing, unknown
-from core.language import tr
+from core.errors import InputError, unknown
+from core.language import later, tr
 from core.options import plain
 
 SUM_TOLERANCE = 1e-9  # 0.7 + 0.2 + 0.1 is not quite 1 in floating point
 WRITTEN_TOLERANCE = 1.0001e-3  # nor is three times 0.333, as people write it
 
-_SUM_HINT = 'If they are rounded, use fractions such as 1/3, or "rest" for one of them in a file'
+_NO_PROBABILITY = later("In state {state!r}, action {action!r} has the probability {x:.12g}.")
+_TOO_LARGE = later(
+    "In state {state!r}, action {action!r} has the reward {x:g}; it must be within ±{most:g}."
+)
+_WRONG_SUM = later(
+    "In state {state!r}, action {action!r} has probabilities that sum to {x:.12g}, not 1. "
+    'If they are rounded, use fractions such as 1/3, or "rest" for one of them in a file.'
+)
 
 # Peak bytes for a state and for a transition, measured over building a world and solving it.
 LOOPING_BYTES = (900, 150)  # loops need a sparse factorisation
@@ -211,7 +218,7 @@ class MDP:
         p, r = (np.asarray(x, np.float64) for x in (probability, reward))
         check_size(len(states), len(s))
         if not len(s):
-            raise InputError("A world needs at least one transition.")
+            raise InputError(tr("A world needs at least one transition."))
         if not s.shape == a.shape == s2.shape == p.shape == r.shape:
             raise InputError("The five columns of a table must have the same length.")
         for column, names in ((s, states), (s2, states), (ends, states), (a, actions)):
@@ -238,15 +245,20 @@ class MDP:
             if bad.any():
                 i = int(bad.argmax())
                 s, a = divmod(int(keys[i]), len(actions))
-                where = f"In state {states[s]!r}, action {actions[a]!r}"
-                raise InputError(f"{where} {fault.format(values[i])}.")
+                raise InputError(
+                    tr(
+                        fault,
+                        state=states[s],
+                        action=actions[a],
+                        x=values[i],
+                        most=limits.MAGNITUDE,
+                    )
+                )
 
-        refuse(~((p >= 0) & (p <= 1 + WRITTEN_TOLERANCE)), key, p, "has the probability {:.12g}")
-        too_large = f"has the reward {{:g}}; it must be within ±{limits.MAGNITUDE:g}"
-        refuse(~(np.abs(r) <= limits.MAGNITUDE), key, r, too_large)
+        refuse(~((p >= 0) & (p <= 1 + WRITTEN_TOLERANCE)), key, p, _NO_PROBABILITY)
+        refuse(~(np.abs(r) <= limits.MAGNITUDE), key, r, _TOO_LARGE)
         total = np.add.reduceat(p, first)
-        wrong_sum = "has probabilities that sum to {:.12g}, not 1. " + _SUM_HINT
-        refuse(np.abs(total - 1) > WRITTEN_TOLERANCE, key[first], total, wrong_sum)
+        refuse(np.abs(total - 1) > WRITTEN_TOLERANCE, key[first], total, _WRONG_SUM)
 
         possible = p > 0
         n_outcomes = np.add.reduceat(possible, first, dtype=np.int64)
@@ -297,12 +309,12 @@ def _check_terminals(states: Sequence[str], n_actions: Ints, declared: Ints) -> 
     terminal = np.zeros(len(states), dtype=bool)
     terminal[declared] = True
     for wrong, fault in (
-        (terminal & (n_actions > 0), "A terminal state cannot have actions"),
-        (~terminal & (n_actions == 0), "A state without actions must be listed as terminal"),
+        (terminal & (n_actions > 0), tr("A terminal state cannot have actions")),
+        (~terminal & (n_actions == 0), tr("A state without actions must be listed as terminal")),
     ):
         if wrong.any():
             names = [repr(states[s]) for s in np.flatnonzero(wrong).tolist()]
-            raise InputError(f"{fault}: {listing(names)}.")
+            raise InputError(tr("{what}: {names:list}.", what=fault, names=names))
 
 
 def _find(kind: str, name: str, names: Sequence[str]) -> int:

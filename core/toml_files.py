@@ -16,6 +16,7 @@ from msgspec import inspect
 from core import limits
 from core.errors import InputError, unknown
 from core.files import read_text
+from core.language import later, tr
 from core.options import plain
 
 FORMAT = 1
@@ -24,12 +25,12 @@ _BYTES_A_CHARACTER = 17  # at the peak, measured over reading a long table and s
 Struct = TypeVar("Struct", bound=msgspec.Struct)
 
 _KINDS = {
-    "str": "text in quotes",
-    "int": "a whole number",
-    "float": "a number",
-    "bool": "true or false",
-    "array": "a [list]",
-    "object": "a {table}",
+    "str": later("text in quotes"),
+    "int": later("a whole number"),
+    "float": later("a number"),
+    "bool": later("true or false"),
+    "array": later("a [list]"),
+    "object": later("a {table}"),
 }
 
 
@@ -40,6 +41,11 @@ def at(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
+
+
+def entry(number: int) -> str:
+    """A place in a list."""
+    return tr("entry {number}", number=number)
 
 
 def read_toml(path: str | PathLike[str], shape: type[Struct]) -> Struct:
@@ -72,7 +78,9 @@ def _parse(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"This is not valid TOML. {error}.{_hint(text, str(error))}") from None
+        raise InputError(
+            tr("This is not valid TOML. {error}.", error=error) + _hint(text, str(error))
+        ) from None
     except (RecursionError, ValueError):
         raise InputError("It nests too deeply, or holds a number too long to read.") from None
 
@@ -82,24 +90,33 @@ def _hint(text: str, message: str) -> str:
     number = re.search(r"at line (\d+)", message)
     line = text.split("\n")[int(number[1]) - 1][:1000] if number else ""
     for pattern, hint in (
-        (r"[“”‘’]", ' Use straight quotes (") in place of curly ones.'),
-        (r"\u00a0", " Retype the spaces on that line: one is a no-break space."),
-        (r"[　＝，｛｝［］＂]", " Spaces and punctuation outside quotes must be half-width."),
-        (r"=\s*-?\d+,\d", " Write decimals with a point: 0.5."),
-        (r"=\s*-?\d+\s*/\s*\d", ' Put a fraction in quotes: "1/3".'),
-        (r"=\s*-?\.\d", " Write a digit before the point: 0.5."),
-        (r"=\s*(True|False|TRUE|FALSE)\b", " Write true and false in lower case."),
-        (r"=\s*(?!true|false)[^\W\d]", " Put names in quotes."),
-        (r"(^|[{,])\s*[^\x00-\x7f]+\s*=", " Put a key in quotes unless it is plain ASCII."),
+        (r"[“”‘’]", later(' Use straight quotes (") in place of curly ones.')),
+        (r"\u00a0", later(" Retype the spaces on that line: one is a no-break space.")),
+        (
+            r"[　＝，｛｝［］＂]",
+            later(" Spaces and punctuation outside quotes must be half-width."),
+        ),
+        (r"=\s*-?\d+,\d", later(" Write decimals with a point: 0.5.")),
+        (r"=\s*-?\d+\s*/\s*\d", later(' Put a fraction in quotes: "1/3".')),
+        (r"=\s*-?\.\d", later(" Write a digit before the point: 0.5.")),
+        (r"=\s*(True|False|TRUE|FALSE)\b", later(" Write true and false in lower case.")),
+        (r"=\s*(?!true|false)[^\W\d]", later(" Put names in quotes.")),
+        (r"(^|[{,])\s*[^\x00-\x7f]+\s*=", later(" Put a key in quotes unless it is plain ASCII.")),
     ):
         if re.search(pattern, line):
-            return hint
+            return tr(hint)
     return ""
 
 
 def _check_format(given: object) -> None:
     if type(given) is int and given > FORMAT:
-        raise InputError(f"It is in format {given}, and this valuelab reads only format {FORMAT}.")
+        raise InputError(
+            tr(
+                "It is in format {given}, and this valuelab reads only format {known}.",
+                given=given,
+                known=FORMAT,
+            )
+        )
     if type(given) is not int or given != FORMAT:
         raise InputError(f"format must be {FORMAT}, not {given!r:.40}.")
 
@@ -123,7 +140,7 @@ class _Keys:
                 return _fold(data)
             if isinstance(data, list) and isinstance(one, inspect.CollectionType):
                 return [
-                    self.spelt(item, one.item_type, f"{place}entry {i}: ")
+                    self.spelt(item, one.item_type, f"{place}{entry(i)}: ")
                     for i, item in enumerate(data, 1)
                 ]
             if isinstance(data, dict) and isinstance(one, inspect.DictType):
@@ -140,10 +157,12 @@ class _Keys:
         for key, value in data.items():
             name = key if key in fields else _fold(key)
             if name in result:
-                raise InputError(f"{place}The key {name!r} is given twice.")
+                raise InputError(place + tr("The key {name!r} is given twice.", name=name))
             if name not in fields:
                 if name in self.top_level:
-                    raise InputError(f"{place}{name} belongs at the top, above every [heading].")
+                    raise InputError(
+                        place + tr("{name} belongs at the top, above every [heading].", name=name)
+                    )
                 raise InputError(f"{place}{unknown('key', key, fields)}")
             result[name] = self.spelt(value, fields[name], f"{place}{name}: ")
         return result
@@ -153,14 +172,17 @@ def _reworded(message: str) -> str:
     """msgspec's "Expected `str`, got `int` - at `$.rows[0].to`", in a file's own terms."""
     cause, _, path = message.partition(" - at `$")
     steps = re.findall(r"\.(\w+)|\[(\d+)\]", path)
-    place = "".join(f"{key or f'entry {int(i) + 1}'}: " for key, i in steps)
+    place = "".join(f"{key or entry(int(i) + 1)}: " for key, i in steps)
     if missing := re.fullmatch(r"Object missing required field `(.*)`", cause):
-        return f"{place}The key {missing[1]!r} is missing."
+        return place + tr("The key {name!r} is missing.", name=missing[1])
+    if wrong := re.fullmatch(r"Expected `(.*)`, got `(.*)`", cause):
+        wanted, found = map(_in_words, wrong.groups())
+        return place + tr("Expected {wanted}, got {found}.", wanted=wanted, found=found)
+    return f"{place}{cause}."
 
-    def in_words(kinds: re.Match[str]) -> str:
-        names = [name for name in kinds[1].split(" | ") if name != "null"]
-        if "float" in names and "int" in names:
-            names.remove("int")
-        return " or ".join(_KINDS.get(name, f"a {name}") for name in names)
 
-    return f"{place}{re.sub(r'`([^`]*)`', in_words, cause)}."
+def _in_words(kinds: str) -> str:
+    names = [name for name in kinds.split(" | ") if name != "null"]
+    if "float" in names and "int" in names:
+        names.remove("int")
+    return tr(" or ").join(tr(_KINDS.get(name, f"a {name}")) for name in names)

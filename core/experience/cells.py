@@ -11,6 +11,7 @@ from core.csv_files import Numbers, is_done, numbers
 from core.errors import InputError
 from core.experience.changed_worlds import CHECK, checksum
 from core.experience.transitions import COLUMNS, noisy, outcomes_to, paying, wrong_reward
+from core.language import tr
 from core.mdp import MDP
 from core.spreadsheet import from_cell
 from core.worlds.layouts import DONE
@@ -79,13 +80,17 @@ class Cells:
         if mdp.terminal[s]:
             if self.is_idle(cells):
                 return None
-            raise InputError(f"The state {mdp.states[s]!r} is terminal, so no move starts there.")
+            raise InputError(
+                tr("The state {state!r} is terminal, so no move starts there.", state=mdp.states[s])
+            )
         if "action" in row:
             pair = mdp.pair_index(s, self._action(row["action"]))
         elif len(mdp.pairs(s)) == 1:
             pair = mdp.pairs(s)[0]
         else:
-            raise InputError(f"There is no column for action, but {mdp.states[s]!r} has several.")
+            raise InputError(
+                tr("There is no column for action, but {state!r} has several.", state=mdp.states[s])
+            )
         later = time.item(s) + 1 if self.world.horizon else 0
         s2 = self._state(row["next_state"], later)
         if done and self._has_done and not self.world.base.terminal[self.world.place[s2]]:
@@ -104,7 +109,7 @@ class Cells:
     def _named(self, cells: Sequence[str]) -> dict[str, str]:
         row = dict(zip(self._columns, map(str.strip, cells), strict=True))
         if empty := [column for column in COLUMNS if row.get(column) == ""]:
-            raise InputError(f"The column {empty[0]} is empty.")
+            raise InputError(tr("The column {name} is empty.", name=empty[0]))
         return row
 
     def _reward(self, s: int, pair: int, s2: int, cell: str, check: Sequence[str]) -> float:
@@ -131,7 +136,9 @@ class Cells:
                 raise wrong_reward(mdp, outcomes, cell)
             return r
         if len(found) > 1:
-            raise InputError(f"The reward {cell!r} can be read in two ways. Write it plainly.")
+            raise InputError(
+                tr("The reward {cell!r} can be read in two ways. Write it plainly.", cell=cell)
+            )
         if not found:
             raise wrong_reward(mdp, outcomes, cell)
         return float(mdp.reward[found.pop()])

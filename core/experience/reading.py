@@ -14,9 +14,10 @@ from core.errors import InputError
 from core.experience.cells import Cells
 from core.experience.changed_worlds import CHECK, ReplayWorlds
 from core.experience.transitions import COLUMNS, Experience, from_moves
+from core.language import later, tr
 from core.worlds.world import World
 
-_NEW_NUMBER = "A new episode needs a new number."
+_NEW_NUMBER = later("A new episode needs a new number.")
 
 
 def read_experience(world: World, path: str | PathLike[str]) -> Experience:
@@ -28,7 +29,7 @@ def read_experience(world: World, path: str | PathLike[str]) -> Experience:
     with sheet.naming_the_line():
         experience = _read_rows(world, sheet, ReplayWorlds(world, Path(path)))
     if not len(experience.pair):
-        raise InputError(f"{path} has no transitions below its header.")
+        raise InputError(tr("{file} has no transitions below its header.", file=path))
     return experience
 
 
@@ -57,15 +58,22 @@ def _read_rows(world: World, sheet: Sheet, other_worlds: Iterable[World]) -> Exp
             starts.append(len(moves) // 3)
             here, t, ended = -1, 0, False
         if ended and not cells.is_idle(move):
-            raise InputError(f"The episode has ended in {world.mdp.states[here]!r}. {_NEW_NUMBER}")
+            raise InputError(
+                tr("The episode has ended in {state!r}. ", state=world.mdp.states[here])
+                + tr(_NEW_NUMBER)
+            )
         if (step := step_of(move, t)) is None:
             continue
         made, s, s2, t, ended = step
         if here not in (s, -1):
             names = world.mdp.states
             raise InputError(
-                f"This move starts in {names[s]!r}, but the one before ended in {names[here]!r}. "
-                + _NEW_NUMBER
+                tr(
+                    "This move starts in {state!r}, but the one before ended in {before!r}. ",
+                    state=names[s],
+                    before=names[here],
+                )
+                + tr(_NEW_NUMBER)
             )
         moves.extend(made)
         here = s2

@@ -107,8 +107,12 @@ def rewards_of(mdp: MDP, outcomes: Iterable[int]) -> list[str]:
 
 
 def wrong_reward(mdp: MDP, outcomes: list[int], written: str) -> InputError:
-    pays = " or ".join(rewards_of(mdp, outcomes)[:8])
-    pays = f"a number within ±{limits.MAGNITUDE:g}" if noisy(mdp, outcomes) else pays
+    pays = tr(" or ").join(rewards_of(mdp, outcomes)[:8])
+    pays = (
+        tr("{noun} within ±{most:g}", noun=tr("a number"), most=limits.MAGNITUDE)
+        if noisy(mdp, outcomes)
+        else pays
+    )
     return InputError(
         tr("This move pays {pays}, not {written!r}.", pays=pays, written=written[:40])
     )

@@ -8,7 +8,7 @@ from typing import Any
 
 from core import visitor
 from core.errors import InputError, require_extra, unknown
-from core.language import tr
+from core.language import later, tr
 from core.options import plain
 from core.worlds.bandit import BANDIT
 from core.worlds.blackjack import BLACKJACK
@@ -48,7 +48,9 @@ WORLDS = {blueprint.name: blueprint for topic in TOPICS.values() for blueprint i
 __all__ = ["TOPICS", "WORLDS", "World", "load_world"]
 
 
-KINDS = "a .toml world file, a .csv table or log, an .npz file of P and R, FILE.py:NAME or gym:ID"
+KINDS = later(
+    "a .toml world file, a .csv table or log, an .npz file of P and R, FILE.py:NAME or gym:ID"
+)
 
 _PYTHON = re.compile(r"(.+?\.py)(?:[:：]([^:：/\\]*))?", re.IGNORECASE)
 
@@ -127,6 +129,11 @@ def _read_file(path: str, settings: Mapping[str, Any]) -> Blueprint:
         if suffix == ".toml" or not Path(path).is_file():
             raise
         raise InputError(
-            f"{path} is not a kind of file that valuelab reads. A world is {KINDS}. "
-            f"Read as a world file: {error}"
+            tr(
+                "{path} is not a kind of file that valuelab reads. A world is {kinds}. Read "
+                "as a world file: {error}",
+                path=path,
+                kinds=tr(KINDS),
+                error=error,
+            )
         ) from None

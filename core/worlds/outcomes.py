@@ -3,7 +3,7 @@
 Both make one of outcomes that are alike, so that a Bellman sum has no term twice.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import fsum
 from typing import TypedDict
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from core.arrays import Floats, Ints
 from core.errors import InputError
+from core.language import tr
 from core.mdp import WRITTEN_TOLERANCE, Row
 
 _ROUNDING = 1e-14  # what 1 − (0.7 + 0.2 + 0.1) may leave is no way out of a loop
@@ -64,6 +65,19 @@ def rest_of(stated: Iterable[float]) -> float:
     return rest if rest > _ROUNDING else 0.0
 
 
+def check_rests(pairs: Iterable[tuple[str, str]]) -> None:
+    """Given the state and action of each row whose probability is "rest"."""
+    for (state, action), n in Counter(pairs).items():
+        if n > 1:
+            raise InputError(
+                tr(
+                    'In state {state!r}, action {action!r} has "rest" more than once.',
+                    state=state,
+                    action=action,
+                )
+            )
+
+
 def check_sum(total: float) -> None:
     if not abs(total - 1) <= WRITTEN_TOLERANCE:
-        raise InputError(f"The probabilities sum to {total:.12g}, not 1.")
+        raise InputError(tr("The probabilities sum to {total:.12g}, not 1.", total=total))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import InputError
-from core.language import later
+from core.language import later, tr
 from core.mdp import MDP
 from core.toml_files import at, read_toml
 from core.worlds.common import GAMMA, HORIZON, Demo
@@ -23,7 +23,7 @@ def read_blueprint(path: str) -> Blueprint:
     file = read_toml(path, WorldFile)
     with at(path):
         if (file.grid is None) == (file.transitions is None):
-            raise InputError("A world needs either transitions or a [grid], and not both.")
+            raise InputError(tr("A world needs either transitions or a [grid], and not both."))
         with at("name"):
             name = checked_name(file.name or Path(path).stem)
         with at("about"):
@@ -34,7 +34,7 @@ def read_blueprint(path: str) -> Blueprint:
         builder, notes = (read_table if file.grid is None else read_map)(file, parameters, gamma)
         options = parameters.options()
     unused = [option.name for option in options if isinstance(option, Unused)]
-    notes += remark("Declared under parameters, but not used", unused)
+    notes += remark(tr("Declared under parameters, but not used"), unused)
     notes += repeats("parameters", map(checked_name, file.parameters))
 
     def build(**values: float) -> tuple[MDP, Layout]:
@@ -47,7 +47,9 @@ def read_blueprint(path: str) -> Blueprint:
                 option.name in unused
                 and option.parse(settings.get(option.name, option.default)) != option.default
             ):
-                raise InputError(f"{option.name} cannot be changed: nothing in this world uses it.")
+                raise InputError(
+                    tr("{name} cannot be changed: nothing in this world uses it.", name=option.name)
+                )
 
     # Under the random policy, a walk through a map can take all but for ever.
     demo = Demo() if file.grid is None else Demo(("q-learning",))

@@ -4,7 +4,8 @@ import unicodedata
 from collections.abc import Mapping
 
 from core import limits
-from core.errors import InputError, listing, unknown
+from core.errors import InputError, unknown
+from core.language import tr
 from core.mdp import MDP
 from core.options import Option, plain
 from core.toml_files import LONGEST_TEXT, at, convert
@@ -30,14 +31,16 @@ def read_map(file: WorldFile, parameters: Parameters, gamma: float) -> tuple[Bui
     grid = file.grid
     assert grid is not None
     for key, instead in (
-        ("start", "Put S on the map."),
-        ("terminal", "Give a cell terminal = true under [grid.cells]."),
-        ("states", "Its states are its cells."),
-        ("counted", "Only a table can be counted from a log."),
-        ("layout", "It is drawn as a grid."),
+        ("start", tr("Put S on the map.")),
+        ("terminal", tr("Give a cell terminal = true under [grid.cells].")),
+        ("states", tr("Its states are its cells.")),
+        ("counted", tr("Only a table can be counted from a log.")),
+        ("layout", tr("It is drawn as a grid.")),
     ):
         if getattr(file, key) not in ([], None):
-            raise InputError(f"A map does not take the key {key}. {instead}")
+            raise InputError(
+                tr("A map does not take the key {key}. {instead}", key=key, instead=instead)
+            )
     with at("grid"):
         slip = _setting(SLIP, grid.slip, parameters)
         step_reward = _setting(step_reward_of(0.0), grid.step_reward, parameters)
@@ -58,7 +61,9 @@ def read_map(file: WorldFile, parameters: Parameters, gamma: float) -> tuple[Bui
     parameters.use([gusts])
     drawn = set("".join(rows))
     parameters.use([slip, step_reward, *(kinds[mark].reward for mark in drawn & kinds.keys())])
-    notes = remark("Defined under cells, but not on the map", (m for m in kinds if m not in drawn))
+    notes = remark(
+        tr("Defined under cells, but not on the map"), (m for m in kinds if m not in drawn)
+    )
 
     def build(values: Mapping[str, float]) -> tuple[MDP, Grid]:
         cells = {
@@ -96,23 +101,29 @@ def _setting(option: Option, given: Amount | None, parameters: Parameters) -> st
         if name not in parameters:
             parameters.add(option, amount)
         elif given is not None:
-            raise InputError("It is given here and under parameters. Keep one of the two.")
+            raise InputError(tr("It is given here and under parameters. Keep one of the two."))
         return str(parameters.amount(name, probability=probability))
 
 
 def _kind(mark: str, kind: CellKind, parameters: Parameters) -> CellKind:
     if len(checked_name(mark)) != 1 or mark.strip() in (FLOOR, WALL, ""):
-        raise InputError(f"A cell is named by one character, other than {FLOOR} and {WALL}.")
+        raise InputError(
+            tr(
+                "A cell is named by one character, other than {floor} and {wall}.",
+                floor=FLOOR,
+                wall=WALL,
+            )
+        )
     if kind.exit and kind.terminal:
         raise InputError(
-            "A cell ends the episode on entry (terminal) or one action later (exit), not both."
+            tr("A cell ends the episode on entry (terminal) or one action later (exit), not both.")
         )
     if (kind.terminal or kind.exit) and kind.to is not None:
-        raise InputError("A cell cannot both end the episode and send the agent on.")
+        raise InputError(tr("A cell cannot both end the episode and send the agent on."))
     if kind.leaving and kind.to is None:
-        raise InputError("leaving needs to: where a move out of the cell lands.")
+        raise InputError(tr("leaving needs to: where a move out of the cell lands."))
     if mark.strip() == START and (kind.terminal or kind.exit or kind.to is not None):
-        raise InputError("S is the start, so it takes only a reward.")
+        raise InputError(tr("S is the start, so it takes only a reward."))
     with at("reward"):
         reward = None if kind.reward is None else parameters.amount(kind.reward)
     to = START if kind.to is not None and kind.to.strip().casefold() == "start" else kind.to
@@ -121,9 +132,15 @@ def _kind(mark: str, kind: CellKind, parameters: Parameters) -> CellKind:
 
 def _check_wind(grid: Map, width: int) -> None:
     if grid.gusts is not None and not grid.wind:
-        raise InputError("gusts would have no effect, since there is no wind.")
+        raise InputError(tr("gusts would have no effect, since there is no wind."))
     if grid.wind and (len(grid.wind) != width or not all(0 <= x <= _WIND for x in grid.wind)):
-        raise InputError(f"wind needs a number from 0 to {_WIND} for each of the {width} columns.")
+        raise InputError(
+            tr(
+                "wind needs a number from 0 to {most} for each of the {width} columns.",
+                most=_WIND,
+                width=width,
+            )
+        )
 
 
 def _check_landing(to: str | None, kinds: Mapping[str, CellKind], rows: list[str]) -> None:
@@ -141,19 +158,36 @@ def _rows(drawn: str | list[str], known: set[str]) -> list[str]:
     full_width = {ord(c): plain(c) for c in set(text) - known if plain(c) in known}
     rows = [row for line in text.translate(full_width).split("\n") if (row := line.strip())]
     if not rows:
-        raise InputError("It is empty.")
+        raise InputError(tr("It is empty."))
     if not any(row[1::2].strip() for row in rows):
         rows = [row[::2] for row in rows]
     for r, row in enumerate(rows):
         if strangers := set(row) - known:
             c = min(row.index(stranger) for stranger in strangers)
-            fix = f"Write {FLOOR} for floor" if row[c].isspace() else "Define it under [grid.cells]"
+            fix = (
+                tr("Write {floor} for floor", floor=FLOOR)
+                if row[c].isspace()
+                else tr("Define it under [grid.cells]")
+            )
             raise InputError(
-                f"Unknown character {row[c]!r} in cell {r},{c} (row {r + 1} from the top). "
-                f"{fix}; so far the map knows {listing([repr(mark) for mark in sorted(known)])}."
+                tr(
+                    "Unknown character {mark!r} in cell {r},{c} (row {row} from the top). "
+                    "{fix}; so far the map knows {known:list}.",
+                    mark=row[c],
+                    r=r,
+                    c=c,
+                    row=r + 1,
+                    fix=fix,
+                    known=[repr(mark) for mark in sorted(known)],
+                )
             )
         if len(row) != len(rows[0]):
             raise InputError(
-                f"Row {r + 1} from the top has {len(row)} cells, but the first has {len(rows[0])}."
+                tr(
+                    "Row {row} from the top has {cells} cells, but the first has {first}.",
+                    row=r + 1,
+                    cells=len(row),
+                    first=len(rows[0]),
+                )
             )
     return rows

@@ -7,7 +7,7 @@ from typing import Any
 
 from core import limits
 from core.errors import InputError, unknown
-from core.language import later
+from core.language import later, tr
 from core.options import Option, parse_number
 from core.toml_files import at, convert
 from core.worlds.common import COMMON
@@ -16,7 +16,7 @@ from core.worlds.names import checked_name
 
 REST = "rest"
 _ONE_MINUS = "1-"
-_NUMBER = Option("It", 0.0, "any number that a file may hold")
+_NUMBER = Option("", 0.0, "any number that a file may hold")
 _PROBABILITY = replace(_NUMBER, low=0, high=1)
 
 
@@ -45,11 +45,15 @@ class Parameters:
                 misplaced = name in WorldFile.__struct_fields__ and isinstance(given, list)
                 if name.casefold() in (*COMMON, REST) or misplaced:
                     raise InputError(
-                        "This cannot name a parameter. "
-                        "The world's own keys belong at the top, above every [heading]."
+                        tr(
+                            "This cannot name a parameter. The world's own keys belong at the top, "
+                            "above every [heading]."
+                        )
                     )
                 if not name.isidentifier():
-                    raise InputError("Use letters, digits and _ in its name, and a letter first.")
+                    raise InputError(
+                        tr("Use letters, digits and _ in its name, and a letter first.")
+                    )
                 table = given if isinstance(given, dict) else {"default": given}
                 self._declared[name] = convert(table, Parameter)
 
@@ -90,6 +94,7 @@ class Parameters:
 
 
 def _number(given: Amount, within: Option) -> float:
+    within = replace(within, name=tr("It"))  # the message already names the place
     return float(within.parse(parse_number(given) if isinstance(given, str) else given))
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
+from core.language import tr
 from core.mdp import MDP
 from core.worlds.layouts import Layout
 from core.worlds.names import checked_name, remark
@@ -68,7 +69,8 @@ class WorldFile(Struct):
 def repeats(key: str, names: Iterable[str]) -> list[str]:
     counts = Counter(names)
     return remark(
-        f"Given twice under {key}, but counted once", (n for n in counts if counts[n] > 1)
+        tr("Given twice under {key}, but counted once", key=key),
+        (n for n in counts if counts[n] > 1),
     )
 
 

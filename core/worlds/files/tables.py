@@ -1,6 +1,6 @@
 """A world file that lists its transitions."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache, partial
@@ -8,15 +8,16 @@ from math import fsum
 from typing import Any, NamedTuple
 
 from core import limits
-from core.errors import InputError, listing, unknown
+from core.errors import InputError, unknown
+from core.language import tr
 from core.mdp import MDP, WRITTEN_TOLERANCE, Row
 from core.options import Option, plain
-from core.toml_files import at
+from core.toml_files import at, entry
 from core.worlds.files.parameters import REST, Parameters, value_of
 from core.worlds.files.schema import Amount, Builder, Transition, WorldFile, checked_names, repeats
 from core.worlds.layouts import STEP, Chain, Layout, Listed
 from core.worlds.names import checked_name
-from core.worlds.outcomes import added_up, check_sum, rest_of
+from core.worlds.outcomes import added_up, check_rests, check_sum, rest_of
 
 _COUNTED = Option("counted", 0, "logged moves", 0, limits.STEPS, "integer")
 
@@ -51,8 +52,11 @@ class States:
         for twins in self._alike.values():
             if len(twins) > 1 and not used.issuperset(twins):
                 raise InputError(
-                    f"The states {listing([repr(name) for name in twins])} look like one. "
-                    "Spell them alike, or list each under states."
+                    tr(
+                        "The states {names:list} look like one. Spell them alike, or list each "
+                        "under states.",
+                        names=[repr(name) for name in twins],
+                    )
                 )
 
 
@@ -61,21 +65,21 @@ def read_table(file: WorldFile, parameters: Parameters, gamma: float) -> tuple[B
         entries = _entries(file.transitions or [], parameters)
     with at("terminal"):
         terminal = checked_names(file.terminal)
-    known = States([*(entry.state for entry in entries), *terminal])
-    for i, entry in enumerate(entries):
+    known = States([*(e.state for e in entries), *terminal])
+    for i, e in enumerate(entries):
         try:
-            entries[i] = entry._replace(to=known.meant(entry.to))
+            entries[i] = e._replace(to=known.meant(e.to))
         except InputError as error:
             raise InputError(
-                f"transitions: entry {i + 1}: to: {error} "
-                "A state needs transitions of its own, or a place under terminal."
+                f"transitions: {entry(i + 1)}: to: {error} "
+                + tr("A state needs transitions of its own, or a place under terminal.")
             ) from None
     with at("start"):
         odds = _start_odds(file.start, known, parameters)
         start = list(odds) or [known.meant(name) for name in checked_names(file.start)]
     with at("states"):
         states = [known.meant(name) for name in checked_names(file.states)]
-    known.refuse_stray_twins({*(entry.to for entry in entries), *start, *states})
+    known.refuse_stray_twins({*(e.to for e in entries), *start, *states})
     parameters.use(amount for e in entries for amount in (e.probability, e.reward))
     parameters.use(odds.values())
     counted = int(_COUNTED.parse(file.counted or 0))
@@ -102,11 +106,11 @@ def _start_odds(start: object, known: States, parameters: Parameters) -> dict[st
     odds = {}
     for name, given in start.items() if isinstance(start, dict) else ():
         if (state := known.meant(checked_name(name))) in odds:
-            raise InputError(f"The state {state!r} is given twice.")
+            raise InputError(tr("The state {state!r} is given twice.", state=state))
         with at(repr(state)):
             odds[state] = _probability(parameters, given)
     if list(odds.values()).count(REST) > 1:
-        raise InputError('It has "rest" more than once.')
+        raise InputError(tr('It has "rest" more than once.'))
     return odds
 
 
@@ -143,21 +147,23 @@ def _entries(transitions: list[Transition], parameters: Parameters) -> list[Entr
             try:
                 fields.append(read(value))
             except InputError as error:
-                where = f" (state {t.state!r:.60}, action {t.action!r:.60})"
-                raise InputError(f"entry {i}{where}: {key}: {error}") from None
+                where = tr(
+                    " (state {state!r:.60}, action {action!r:.60})", state=t.state, action=t.action
+                )
+                raise InputError(f"{entry(i)}{where}: {key}: {error}") from None
         entries.append(Entry(*fields))
     # Among a state's named actions, a row without one is more likely a slip than a choice.
     named = {e.state for e, t in zip(entries, transitions, strict=True) if t.action is not None}
-    for i, (entry, t) in enumerate(zip(entries, transitions, strict=True), 1):
-        if t.action is None and entry.state in named:
+    for i, (e, t) in enumerate(zip(entries, transitions, strict=True), 1):
+        if t.action is None and e.state in named:
             raise InputError(
-                f"entry {i}: The key 'action' is missing, though other rows from "
-                f"{entry.state!r} have it."
+                f"{entry(i)}: "
+                + tr(
+                    "The key 'action' is missing, though other rows from {state!r} have it.",
+                    state=e.state,
+                )
             )
-    rests = Counter((entry.state, entry.action) for entry in entries if entry.probability == REST)
-    for (state, action), count in rests.items():
-        if count > 1:
-            raise InputError(f'In state {state!r}, action {action!r} has "rest" more than once.')
+    check_rests((e.state, e.action) for e in entries if e.probability == REST)
     return entries
 
 
@@ -170,8 +176,13 @@ def _rows(entries: list[Entry], values: Mapping[str, float]) -> Iterable[Row]:
         if probability == REST:
             if (total := fsum(stated[state, action])) > 1 + WRITTEN_TOLERANCE:
                 raise InputError(
-                    f"In state {state!r}, action {action!r} has probabilities that sum to "
-                    f'{total:.12g}, which leaves nothing for "rest".'
+                    tr(
+                        "In state {state!r}, action {action!r} has probabilities that sum to "
+                        '{total:.12g}, which leaves nothing for "rest".',
+                        state=state,
+                        action=action,
+                        total=total,
+                    )
                 )
             p = rest_of(stated[state, action])
         else:

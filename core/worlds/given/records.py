@@ -4,6 +4,7 @@ import difflib
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from operator import itemgetter
 from os import PathLike
 from typing import Any, NamedTuple
@@ -18,10 +19,12 @@ from core.csv_files import (
     heading,
     is_done,
     lack_of,
+    line_of,
     missing_columns,
     numbers,
 )
-from core.errors import InputError, listing
+from core.errors import InputError
+from core.language import tr
 from core.options import plain
 from core.spreadsheet import from_cell
 from core.worlds.layouts import STEP
@@ -59,14 +62,14 @@ def read_records(source: Any) -> Records:
     """From a CSV file, a DataFrame, or a list of dicts or of (s, a, r, s′[, done])."""
     if isinstance(source, str | PathLike):
         sheet = Sheet(source)
-        reader = _Reader(sheet.header, f"{source}, line", f"{source}")
+        reader = _Reader(sheet.header, partial(line_of, source), f"{source}")
         with sheet.naming_the_line():
             reader.gather(sheet, lambda: sheet.line)
         return reader.records(points=sheet.points)
     header, rows = _in_memory(source)
     if missing := missing_columns(header):
         raise lack_of("The log", missing)
-    reader = _Reader(header, "Row", "The log")
+    reader = _Reader(header, "Row {}".format, "The log")
     try:
         reader.gather(rows, lambda: len(reader.rows) + 1)
     except InputError as error:
@@ -97,7 +100,7 @@ def _in_memory(source: Any) -> tuple[list[str], Iterator[list[str]]]:
 
 
 class _Reader:
-    def __init__(self, header: list[str], line: str, whole: str) -> None:
+    def __init__(self, header: list[str], line: Callable[[int], str], whole: str) -> None:
         self._line, self._whole = line, whole
         self.columns = find_columns(header)
         if "episode" in self.columns:  # a log, whose probabilities are its policy's
@@ -114,11 +117,18 @@ class _Reader:
         for name in self.unread if "episode" not in self.columns else ():
             for column in absent:
                 if name in (column, *HEADINGS[column]):
-                    raise InputError(f"{self._whole}: Two columns are named {column}.")
+                    raise InputError(
+                        f"{self._whole}: " + tr("Two columns are named {column}.", column=column)
+                    )
                 if column[:4] in name or difflib.get_close_matches(name, [column], cutoff=0.75):
                     raise InputError(
-                        f"{self._whole} has a column {name[:40]!r}. If that is the {column}, "
-                        f"name it {column}. Otherwise give it a name less like it."
+                        tr(
+                            "{file} has a column {name!r}. If that is the {column}, name it "
+                            "{column}. Otherwise give it a name less like it.",
+                            file=self._whole,
+                            name=name[:40],
+                            column=column,
+                        )
                     )
 
     def gather(self, rows: Iterable[list[str]], line: Callable[[], int]) -> None:
@@ -141,7 +151,7 @@ class _Reader:
 
     def records(self, points: bool) -> Records:
         if not self.rows:
-            raise InputError(f"{self._whole} has no transitions below its header.")
+            raise InputError(tr("{file} has no transitions below its header.", file=self._whole))
         cells = dict(zip(self._fields, zip(*self._places, strict=True), strict=True))
         number = Numbers([*cells["reward"], *cells.get("probability", ())], points)
         state = _Names({*cells["state"], *cells["next_state"]})
@@ -161,7 +171,7 @@ class _Reader:
             for name, read in readers.items()
         ]
         distinct = [*map(Record._make, zip(*columns, strict=True))]
-        notes = remark("Columns that are not read", self.unread)
+        notes = remark(tr("Columns that are not read"), self.unread)
         return Records(distinct, self.rows, self._firsts, set(self.columns), notes)
 
     def _column(self, name: str, cells: Sequence[str], read: Callable[[str], Any]) -> list[Any]:
@@ -169,11 +179,11 @@ class _Reader:
         for cell in dict.fromkeys(cells):
             try:
                 if name != "done" and not cell.strip():
-                    raise InputError(f"The column {name} is empty.")
+                    raise InputError(tr("The column {name} is empty.", name=name))
                 meaning[cell] = read(cell.strip())
             except InputError as error:
                 line = self._lines[cells.index(cell)]
-                raise InputError(f"{self._line} {line}: {error}") from None
+                raise InputError(f"{self._line(line)}: {error}") from None
         return [meaning[cell] for cell in cells]
 
 
@@ -191,7 +201,7 @@ class _Names:
     def read(self, cell: str) -> str:
         name = from_cell(cell)
         if re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", name):
-            raise InputError(f"{name} is a spreadsheet's error, and not a name.")
+            raise InputError(tr("{name} is a spreadsheet's error, and not a name.", name=name))
         whole = self._WHOLE.fullmatch(plain(name))
         # Beside 1.001, 1.000 may be a thousand.
         twin = whole and whole[1] in self._names and not name.endswith(".000")
@@ -200,8 +210,10 @@ class _Names:
         first = self._spelling.setdefault(self._STOP.sub("", plain(name).casefold()), name)
         if first != name:
             raise InputError(
-                f"{listing([repr(first), repr(name)])} look like one name. "
-                "Spell them alike, or rename one."
+                tr(
+                    "{names:list} look like one name. Spell them alike, or rename one.",
+                    names=[repr(first), repr(name)],
+                )
             )
         return name
 
@@ -212,5 +224,5 @@ def _probability(cell: str) -> float:
     readings = numbers(text.removesuffix("%"))
     p = min(readings, key=abs, default=-1.0) / (100 if text.endswith("%") else 1)
     if p < 0:
-        raise InputError(f"{cell[:40]!r} is not a probability.")
+        raise InputError(tr("{cell!r} is not a probability.", cell=cell[:40]))
     return p

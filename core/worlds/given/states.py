@@ -9,6 +9,7 @@ import numpy as np
 
 from core.arrays import Floats, frozen, offsets
 from core.errors import InputError, unknown
+from core.language import tr
 from core.mdp import MDP, start_odds
 from core.toml_files import at
 from core.worlds.outcomes import check_sum
@@ -86,7 +87,7 @@ def finished(mdp: MDP, start: Any = None, terminal: Any = None) -> MDP:
     if terminal is not None:
         ends |= weights_of(terminal, mdp.states, "terminal") != 0
     if ends.all():
-        raise InputError("Every state is terminal, or only loops and pays nothing.")
+        raise InputError(tr("Every state is terminal, or only loops and pays nothing."))
     weights = None if start is None else weights_of(start, mdp.states, "start")
     mdp = replace(mdp, start=start_odds(mdp.states, ends, weights))
     if np.array_equal(ends, mdp.terminal):

@@ -10,14 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from core.errors import InputError
-from core.language import later
+from core.language import later, tr
 from core.mdp import MDP
-from core.text import count
 from core.worlds.given.nested import in_order, mdp_from_table
 from core.worlds.given.records import REST, Record, Records
 from core.worlds.names import remark
 from core.worlds.nested_table import Table, merged
-from core.worlds.outcomes import rest_of
+from core.worlds.outcomes import check_rests, rest_of
 
 COUNTED = later("The model counted from a log. Its values are estimates.")
 
@@ -31,15 +30,13 @@ class Found(NamedTuple):
 def stated_model(records: Records) -> Found:
     """Rows that are alike add up. A state with no rows of its own is terminal."""
     times = np.bincount(records.rows).tolist()
-    stated, rests = defaultdict(list), Counter[tuple[str, str]]()
+    stated, rests = defaultdict(list), []
     for row, n in zip(records.distinct, times, strict=True):
         if row.probability == REST:
-            rests[row[:2]] += n
+            rests += [row[:2]] * n
         else:
             stated[row[:2]].append(row.probability * n)
-    for (state, action), n in rests.items():
-        if n > 1:
-            raise InputError(f'In state {state!r}, action {action!r} has "rest" more than once.')
+    check_rests(rests)
     rows = [
         row._replace(
             probability=rest_of(stated[row[:2]]) if row.probability == REST else row.probability * n
@@ -48,7 +45,7 @@ def stated_model(records: Records) -> Found:
     ]
     ends = _never_left(rows)
     _refuse_misspellings(ends, rows)
-    notes = remark("Taken as terminal, having no rows of their own", ends)
+    notes = remark(tr("Taken as terminal, having no rows of their own"), ends)
     return Found(mdp_from_table(_table(rows), None), [*records.notes, *notes])
 
 
@@ -72,10 +69,10 @@ def counted_model(records: Records) -> Found:
     if "done" in records.columns:
         unknown = _unknown(rows)
         lost = sum(n for row, n in zip(rows, times, strict=True) if _enters(row, unknown))
-        fault = f"Left out, with {count(lost, 'move')} into them, since the log stops there"
+        fault = tr("Left out, with {n:# move} into them, since the log stops there", n=lost)
         notes += remark(fault, in_order(sorted(unknown)))
     else:
-        notes += remark("Taken as terminal, since the log never leaves them", _never_left(rows))
+        notes += remark(tr("Taken as terminal, since the log never leaves them"), _never_left(rows))
     kept = [
         (row, n)
         for row, n in zip(rows, times, strict=True)
@@ -83,8 +80,10 @@ def counted_model(records: Records) -> Found:
     ]
     if not kept:
         raise InputError(
-            "No move of the log can be counted: each only loops and pays nothing, "
-            "or leads to where the log stops before done is true."
+            tr(
+                "No move of the log can be counted: each only loops and pays nothing, or "
+                "leads to where the log stops before done is true."
+            )
         )
     tries = Counter[tuple[str, str]]()
     for row, n in kept:
@@ -93,7 +92,7 @@ def counted_model(records: Records) -> Found:
     start: dict[Hashable, float] = {s: n for s, n in _starts(records).items() if table.get(s)}
     mdp = mdp_from_table(table, start or None)
     if untried := int((~mdp.terminal).sum()) * len(mdp.actions) - mdp.n_pairs:
-        notes.append(f"Left out, as never tried: {count(untried, 'state-action pair')}.")
+        notes.append(tr("Left out, as never tried: {n:# state-action pair}.", n=untried))
     return Found(replace(mdp, counted=sum(tries.values())), notes, frozenset(unknown))
 
 
@@ -122,8 +121,12 @@ def _refuse_misspellings(ends: list[str], rows: list[Record]) -> None:
     for end in ends[:50]:  # in a larger world, a program wrote the names
         if alike := get_close_matches(end, words[:500], n=1, cutoff=0.66):
             raise InputError(
-                f"The state {end!r} has no rows of its own. Did you mean {alike[0]!r}? "
-                "If it is terminal, give it a row that stays there and pays 0."
+                tr(
+                    "The state {state!r} has no rows of its own. Did you mean {alike!r}? If it "
+                    "is terminal, give it a row that stays there and pays 0.",
+                    state=end,
+                    alike=alike[0],
+                )
             )
 
 

@@ -7,6 +7,7 @@ from textwrap import indent
 import numpy as np
 import pytest
 
+from core import language
 from core.dp import solve
 from core.errors import InputError
 from core.worlds import load_world
@@ -404,3 +405,28 @@ def test_a_fixed_word_may_be_in_any_case_and_a_wrong_one_is_told_the_choices(loa
     assert load(grid("S.G", keys='bump = "ＣＥＬＬ"')).map.bump == "cell"
     with pytest.raises(InputError, match=r"layout: Unknown choice 'row'.*chain and list"):
         load(f'layout = "row"\n{MACHINE}')
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("w.toml", grid("S.G\n.."), "1 行目は 3 マスですが、上から 2 行目は 2 マスです。"),
+        ("w.toml", grid("S?G"), "マス 0,1（上から 1 行目）の文字 '?' は定義されていません。"),
+        ("w.toml", "gamma　= 1", "引用符の外のスペースと記号は、半角にしてください。"),
+        (
+            "w.toml",
+            "transitions = [{ from = 1.5 }]",
+            "1 番目: from: 整数 か 引用符で囲んだ文字列が",
+        ),
+        ("w.toml", "transitions = [3]", "{table} の形の表が必要ですが、整数になっています。"),
+        ("w.toml", table(("a", "go", "end", ", probability = 2")), "この項目 に '2.0' は"),
+        ("w.csv", "s,a,sp,p,r\nA,go,B,0.5,1", "行動 'go' の確率の和が、1 ではなく 0.5 です。"),
+        ("w.csv", "状態,報酬,次の状態\nA,,B", "2 行目: reward の列が空です。"),
+        ("w.csv", "状態,次の状態\nA,B", "reward の列がありません。"),
+    ],
+)
+def test_a_mistake_in_a_file_is_told_in_japanese(tmp_path, name, text, said):
+    (tmp_path / name).write_text(text, "utf-8")
+    language.use("ja")
+    with pytest.raises(InputError, match=re.escape(said)):
+        load_world(tmp_path / name)
