@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from itertools import islice
 
 from core.language import listed, tr
-from core.text import listing as listing
+from core.text import clipped
 
 _EXTRAS = {"gym": "gymnasium", "pandas": "pandas", "plot": "matplotlib", "web": "textual_serve"}
 
@@ -22,7 +22,7 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     A `kind` that is a constant is a key of the catalogue. Pass any other through `tr`.
     """
     known = list(islice(choices, 5000))  # a suggestion is not worth a wait in a huge world
-    name = name if len(name) <= 60 else f"{name[:60]}…"
+    name = clipped(name)
     folded = {choice.casefold(): choice for choice in known}
     said = tr("Unknown {kind} {name!r}. ", kind=tr(kind), name=name)
     if nearest := difflib.get_close_matches(name.casefold(), folded, n=1):

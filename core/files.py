@@ -30,9 +30,9 @@ def read_text(path: str | os.PathLike[str]) -> str:
     if too_large or len(text) > limits.FILE_BYTES:
         raise InputError(
             tr(
-                "{path} is too large. The limit is {file_bytes} MB.",
+                "{path} is too large. The limit is {limit} MB.",
                 path=path,
-                file_bytes=limits.FILE_BYTES >> 20,
+                limit=limits.FILE_BYTES >> 20,
             )
         )
     return text
@@ -51,14 +51,12 @@ def new_file(path: str | os.PathLike[str], *, replace: bool = False) -> Iterator
 
     def check_name() -> None:
         if named.is_dir() or os.fspath(path).endswith(("/", os.sep)):
-            raise InputError(tr("{named} names a folder. Give the name of a file.", named=named))
+            raise InputError(tr("{path} names a folder. Give the name of a file.", path=named))
         if os.path.lexists(named) and not named.is_file():
-            raise InputError(
-                tr("{named} is not an ordinary file. Choose another name.", named=named)
-            )
+            raise InputError(tr("{path} is not an ordinary file. Choose another name.", path=named))
         if named.exists() and not replace:
             raise InputError(
-                tr("{named} already exists. Choose another name, or use --force.", named=named)
+                tr("{path} already exists. Choose another name, or use --force.", path=named)
             )
 
     with writing(named):

@@ -11,7 +11,7 @@ state without pairs: arriving there ends the episode, and it is worth 0.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -69,7 +69,7 @@ class MDP:
     gamma: float
     policies: Mapping[str, Bools] = field(default_factory=dict)  # by name: the pairs that it takes
     noise: Floats | None = None  # if any reward is normal: the standard deviation round each
-    counted: int = 0  # if the odds are only estimates: the logged moves they were counted from
+    counted: int = 0  # if the chances are only estimates: the logged moves they were counted from
 
     @property
     def n_states(self) -> int:
@@ -146,8 +146,13 @@ class MDP:
         """The pair for this action in state s."""
         offered = [self.action_name(a) for a in self.pairs(s)]
         return self.pairs(s)[
-            _find(tr("action in state {states}:", states=self.states[s]), action, offered)
+            _find(tr("action in state {state}:", state=self.states[s]), action, offered)
         ]
+
+    def starting_in(self, s: int) -> "MDP":
+        """The same MDP, with every episode starting in state s."""
+        there = np.arange(self.n_states) == s
+        return replace(self, start=start_distribution(self.states, self.terminal, there))
 
     @cached_property
     def _state_indices(self) -> dict[str, int]:
@@ -176,11 +181,11 @@ class MDP:
         index = {name: s for s, name in enumerate(dict.fromkeys(mentioned))}
         offered = dict.fromkeys([*actions, *(r.action for r in rows)])
         action_index = {name: a for a, name in enumerate(offered)}
-        odds = np.zeros(len(index))
+        chances = np.zeros(len(index))
         for name in start:
             if name not in index:
                 raise unknown("start state", name, index)
-            odds[index[name]] += start[name] if isinstance(start, Mapping) else 1
+            chances[index[name]] += start[name] if isinstance(start, Mapping) else 1
         return MDP.from_arrays(
             states=tuple(index),
             actions=tuple(offered),
@@ -191,7 +196,7 @@ class MDP:
             reward=[r.reward for r in rows],
             noise=[r.noise for r in rows],
             terminal=[index[name] for name in terminal],
-            start=odds if start else None,
+            start=chances if start else None,
             gamma=gamma,
         )
 
@@ -275,7 +280,7 @@ class MDP:
             probability=frozen(p[possible] / np.repeat(total, n_outcomes)),
             next_state=frozen(s2[possible]),
             reward=frozen(r[possible]),
-            start=start_odds(states, n_actions == 0, start),
+            start=start_distribution(states, n_actions == 0, start),
             gamma=float(gamma),
             noise=frozen(sigma[possible]) if sigma.any() else None,
         )
@@ -291,17 +296,17 @@ def check_size(states: int, transitions: int, each: tuple[int, int] = LOOPING_BY
     )
 
 
-def start_odds(states: Sequence[str], terminal: Bools, weights: ArrayLike | None) -> Floats:
+def start_distribution(states: Sequence[str], terminal: Bools, weights: ArrayLike | None) -> Floats:
     """A checked start distribution. Without weights it is even over the non-terminal states."""
-    odds = np.array(~terminal if weights is None else weights, dtype=np.float64)
-    if odds.shape != terminal.shape or not ((odds >= 0).all() and 0 < odds.sum() < np.inf):
+    chances = np.array(~terminal if weights is None else weights, dtype=np.float64)
+    if chances.shape != terminal.shape or not ((chances >= 0).all() and 0 < chances.sum() < np.inf):
         raise InputError("The start needs a weight for each state, and one of them above 0.")
-    if len(ends := np.flatnonzero(terminal & (odds > 0))):
+    if len(ends := np.flatnonzero(terminal & (chances > 0))):
         raise InputError(
-            tr("An episode cannot start in the terminal state {states!r}.", states=states[ends[0]])
+            tr("An episode cannot start in the terminal state {state!r}.", state=states[ends[0]])
         )
-    odds /= odds.sum()
-    return frozen(odds)
+    chances /= chances.sum()
+    return frozen(chances)
 
 
 def _check_terminals(states: Sequence[str], n_actions: Ints, declared: Ints) -> None:

@@ -13,9 +13,9 @@ import numpy as np
 from core.arrays import Bools, Floats
 from core.errors import InputError, unknown
 from core.language import tr
-from core.mdp import MDP, SUM_TOLERANCE
+from core.mdp import MDP, WRITTEN_TOLERANCE
 from core.options import parse_number
-from core.policy_arrays import ROUNDING, from_array, normalised, rows_of
+from core.policy_arrays import from_array, normalised, rows_of
 from core.policy_text import EQUALS, HOW, Names, fold, shares, split
 from core.text import setting
 
@@ -69,12 +69,12 @@ def parse_policy(mdp: MDP, policy: PolicyLike) -> Floats:
     if not actions.matches(policy):
         if (written := _json(policy)) is not None:
             return parse_policy(mdp, written)
-        odds = shares(policy, actions)
-        if EQUALS.search(policy) and not (odds and all(actions.matches(a) for a, _ in odds)):
+        chances = shares(policy, actions)
+        if EQUALS.search(policy) and not (chances and all(actions.matches(a) for a, _ in chances)):
             return _from_entries(mdp, split(policy, _states(mdp), actions))
-        if odds:
+        if chances:
             return _everywhere(
-                mdp, _odds(odds, actions, range(len(mdp.actions)), tr("every state"))
+                mdp, _chances(chances, actions, range(len(mdp.actions)), tr("every state"))
             )
         if not policy.strip():
             raise InputError(tr("The policy is empty. {how}", how=tr(HOW)))
@@ -137,15 +137,15 @@ def _from_entries(mdp: MDP, entries: Iterable[tuple[Any, Any]]) -> Floats:
         if not (pairs := [a for s in where for a in range(first[s], first[s + 1])]):
             continue  # nothing is chosen in a terminal state
         place = tr("state {state}", state=state)
-        odds = _odds(
+        chances = _chances(
             _shares(choice, actions, place), actions, {pair_action[a] for a in pairs}, place
         )
-        if given.setdefault((where[0], len(where)), odds) != odds:
+        if given.setdefault((where[0], len(where)), chances) != chances:
             raise InputError(
                 tr("The policy gives the state {state!r} two different actions.", state=state)
             )
         for a in pairs:
-            weights[a] = odds.get(pair_action[a], 0.0)
+            weights[a] = chances.get(pair_action[a], 0.0)
     return normalised(mdp, np.array(weights))
 
 
@@ -165,15 +165,15 @@ def _shares(choice: Any, actions: Names, place: str) -> Iterable[tuple[Any, Any]
     return zip(actions.names, choice, strict=True)
 
 
-def _odds(
+def _chances(
     given: Iterable[tuple[Any, Any]], actions: Names, offered: Iterable[int], place: str
 ) -> dict[int, float]:
     """The checked probability of each action, by its number."""
     names = {actions.names[a]: a for a in sorted(offered)}
-    odds: dict[int, float] = {}
+    chances: dict[int, float] = {}
     for action, p in given:
         p = parse_number(p) if isinstance(p, str) else p
-        if not (isinstance(p, Real) and 0 <= float(p) <= 1 + ROUNDING):
+        if not (isinstance(p, Real) and 0 <= float(p) <= 1 + WRITTEN_TOLERANCE):
             raise InputError(
                 tr(
                     "In {place}, the probability of {action} must be from 0 to 1.",
@@ -189,16 +189,16 @@ def _odds(
             continue
         if len(fitting := [name for name in matches if name in names]) != 1:
             raise unknown(tr("action in {place}:", place=place), str(action).strip(), names)
-        if names[fitting[0]] in odds:
+        if names[fitting[0]] in chances:
             raise InputError(
                 tr(
-                    "In {place}, the policy gives {fitting} two probabilities.",
+                    "In {place}, the policy gives {action} two probabilities.",
                     place=place,
-                    fitting=fitting[0],
+                    action=fitting[0],
                 )
             )
-        odds[names[fitting[0]]] = float(p)
-    if abs((total := sum(odds.values())) - 1) > ROUNDING + SUM_TOLERANCE:
+        chances[names[fitting[0]]] = float(p)
+    if abs((total := sum(chances.values())) - 1) > WRITTEN_TOLERANCE:
         raise InputError(
             tr(
                 "In {place}, the policy's probabilities sum to {total:.6g}, not 1.",
@@ -206,10 +206,10 @@ def _odds(
                 total=total,
             )
         )
-    return odds
+    return chances
 
 
-def _everywhere(mdp: MDP, odds: Mapping[int, float]) -> Floats:
+def _everywhere(mdp: MDP, chances: Mapping[int, float]) -> Floats:
     return normalised(
-        mdp, np.array([odds.get(a, 0.0) for a in range(len(mdp.actions))])[mdp.pair_action]
+        mdp, np.array([chances.get(a, 0.0) for a in range(len(mdp.actions))])[mdp.pair_action]
     )

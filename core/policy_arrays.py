@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Floats
-from core.errors import InputError, listing
-from core.mdp import MDP, SUM_TOLERANCE
-
-ROUNDING = 1e-3  # probabilities as people write them, such as 0.333, may miss 1 by this much
+from core.errors import InputError
+from core.mdp import MDP, SUM_TOLERANCE, WRITTEN_TOLERANCE
+from core.text import listing
 
 
 def normalised(mdp: MDP, weights: Floats) -> Floats:
@@ -96,7 +95,7 @@ def _from_matrix(mdp: MDP, matrix: Floats) -> Floats:
 def _over_pairs(mdp: MDP, given: np.ndarray) -> Floats:
     pi = given.astype(np.float64)
     total = mdp.per_state(np.add, np.where((pi >= 0) & (pi <= 2), pi, np.nan))
-    if (wrong := ~(np.abs(total - 1) <= ROUNDING + SUM_TOLERANCE) & ~mdp.terminal).any():
+    if (wrong := ~(np.abs(total - 1) <= WRITTEN_TOLERANCE) & ~mdp.terminal).any():
         raise InputError(
             f"In state {mdp.states[wrong.argmax()]!r}, the policy's probabilities must be "
             "0 or more and sum to 1."

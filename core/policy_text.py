@@ -49,10 +49,10 @@ class Names:
         if len(matches) > 1:
             raise InputError(
                 tr(
-                    "{strip!r} could mean {matches!r} or {matches2!r}.",
-                    strip=typed.strip(),
-                    matches=matches[0],
-                    matches2=matches[1],
+                    "{typed!r} could mean {one!r} or {other!r}.",
+                    typed=typed.strip(),
+                    one=matches[0],
+                    other=matches[1],
                 )
             )
         if not matches:

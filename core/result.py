@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from core.errors import require_extra
 from core.plots import Page, check_plot
-from core.text import columns_of, printable, short
+from core.text import clipped, columns_of, printable, short
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -101,4 +101,4 @@ def plot(page: Page, ax: Any) -> "Axes":
 
 def _cell(x: object) -> str:
     text = short(x) if x is None or isinstance(x, float) else printable(str(x))
-    return text if len(text) <= LETTERS else f"{text[: LETTERS - 1]}…"
+    return clipped(text, LETTERS)

@@ -36,8 +36,8 @@ class ReturnDistribution:
 def return_distribution(world: World | MDP, policy: PolicyLike = "optimal") -> ReturnDistribution:
     """Follow every episode at once, merging those that agree in state and in return so far."""
     mdp = world if isinstance(world, MDP) else world.mdp
-    odds = read_policy(mdp, policy)[mdp.outcome_pair] * mdp.probability
-    taken = np.flatnonzero(odds)  # the outcomes that the policy can have, state by state
+    p = read_policy(mdp, policy)[mdp.outcome_pair] * mdp.probability
+    taken = np.flatnonzero(p)  # the outcomes that the policy can have, state by state
     first = np.searchsorted(mdp.pair_state[mdp.outcome_pair[taken]], np.arange(mdp.n_states + 1))
     unit = ROUND_OFF * (float(np.abs(mdp.reward[taken]).max()) or 1.0)
 
@@ -53,7 +53,7 @@ def return_distribution(world: World | MDP, policy: PolicyLike = "optimal") -> R
         if mdp.noise is not None and mdp.noise[o].any():
             raise InputError(tr("Normal rewards can be any number, so returns cannot be listed."))
         G = G[parent] + mdp.gamma**t * mdp.reward[o]
-        s, G, chance = _merged(mdp.next_state[o], G, chance[parent] * odds[o], unit)
+        s, G, chance = _merged(mdp.next_state[o], G, chance[parent] * p[o], unit)
         over = mdp.terminal[s]
         ended.append((G[over], chance[over]))
         s, G, chance = s[~over], G[~over], chance[~over]

@@ -72,6 +72,11 @@ def tick_label(x: float) -> str:
     return f"{x:z.8g}".replace("e-0", "e-")
 
 
+def clipped(text: str, most: int = 60) -> str:
+    """A text of at most so many characters, with … where it is cut."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def printable(text: str) -> str:
     """A user's text with its control characters spelt out."""
     return "".join(c if c.isprintable() or c == "\u3000" else ascii(c)[1:-1] for c in text)

@@ -105,12 +105,12 @@ class _Checker:
         if table not in agent.tables:
             raise InputError(
                 tr(
-                    "{title} learns {table}, but {name} has only self.{tables}. Is it meant to be "
+                    "{title} learns {table}, but {name} has only self.{other}. Is it meant to be "
                     "like another method?",
                     title=tr(self.title),
                     table=table,
                     name=self.name,
-                    tables=agent.tables[0],
+                    other=agent.tables[0],
                 )
             )
         return record(agent, table, trial, seed)
@@ -120,19 +120,19 @@ class _Checker:
         recordings: list[Recording] = []
         for i, trial in enumerate(trials):
             try:
-                kept = self.play(trial, self.seed * len(trials) + i)
+                recording = self.play(trial, self.seed * len(trials) + i)
             except AgentError as error:
                 if not error.__cause__ or not error.place:
                     raise  # its shape is wrong, and no line of its code raised
                 return self._failed([_error_fault(error, trial, None)])
-            finding, kept = check_updates(kept, self.like)
-            errors = [_error_fault(kept.error, trial, kept)] if kept.error else []
+            finding, recording = check_updates(recording, self.like)
+            errors = [_error_fault(recording.error, trial, recording)] if recording.error else []
             if isinstance(finding, Wrong):
                 return self._failed([fault_of(finding, self.like, self.name), *errors])
             if errors:
                 return self._failed(errors)
             findings.append(finding)
-            recordings.append(kept)
+            recordings.append(recording)
 
         checked, note = self._about_updates(findings, recordings)
         notes = [note]
@@ -165,12 +165,9 @@ class _Checker:
                 return False, finding.reason
         right = [finding for finding in findings if isinstance(finding, Right)]
         if (updates := sum(finding.updates for finding in right)) < ENOUGH:
-            return (
-                False,
-                tr(
-                    "Too few of its updates were large enough to tell. Try a larger α, or a world "
-                    "with more rewards and shorter episodes."
-                ),
+            return False, tr(
+                "Too few of its updates were large enough to tell. Try a larger α, or a world "
+                "with more rewards and shorter episodes."
             )
         rule, options = right[0].rule, recordings[0].options
         ways = ["α = 1/n" if rule.alpha is None else f"α = {setting(rule.alpha)}"]
@@ -186,9 +183,9 @@ class _Checker:
         return True, tr(agree, updates=updates, n=len(right), ways=tr(" and ").join(ways))
 
 
-def _error_fault(error: AgentError, trial: Trial, kept: Recording | None) -> Fault:
-    mdp, move = trial.world.mdp, kept.failed_at if kept else None
-    head = conditions(kept) if kept else tr("In its constructor")
+def _error_fault(error: AgentError, trial: Trial, recording: Recording | None) -> Fault:
+    mdp, move = trial.world.mdp, recording.failed_at if recording else None
+    head = conditions(recording) if recording else tr("In its constructor")
     lines = [str(part) for part in (head, error.move, error.place) if part]
     return Fault(
         kind="error",

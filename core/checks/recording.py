@@ -84,16 +84,16 @@ def record(agent: OwnAgent, table: str, trial: Trial, seed: int) -> Recording:
     """Play until the trial is over or the agent fails. Without `act`, moves are at random."""
     mdp, rng = agent.mdp, random.Random(seed)
     default = agent.table(table).reshape(mdp.n_states, -1)
-    kept = Recording(trial, table, agent.options, default)
-    kept.epsilons, numbers, moves, warming = _epsilons(agent), 0, 0, trial.warm_up > 0
+    recording = Recording(trial, table, agent.options, default)
+    recording.epsilons, numbers, moves, warming = _epsilons(agent), 0, 0, trial.warm_up > 0
     first_pair, first_outcome = mdp.first_pair.tolist(), mdp.first_outcome.tolist()
 
     def look() -> None:
         nonlocal numbers
         if not warming:
             now = agent.table(table, defaults=False, absent=ABSENT).reshape(default.shape)
-            same = kept.tables and now.tobytes() == kept.tables[-1].tobytes()
-            kept.tables.append(kept.tables[-1] if same else now)
+            same = recording.tables and now.tobytes() == recording.tables[-1].tobytes()
+            recording.tables.append(recording.tables[-1] if same else now)
             numbers += 0 if same else now.size
 
     def draw(chances: Floats) -> int:
@@ -103,7 +103,7 @@ def record(agent: OwnAgent, table: str, trial: Trial, seed: int) -> Recording:
     with agent.playing(), _time_limit(lambda: moves):
         try:
             look()
-            while (length or len(kept.steps) < trial.steps) and numbers < MOST_NUMBERS:
+            while (length or len(recording.steps) < trial.steps) and numbers < MOST_NUMBERS:
                 moves, length = moves + 1, length + 1
                 move = Attempt(mdp, s, step=moves)
                 a = agent.act(s) if agent.signature.acts else rng.randrange(mdp.n_actions[s])
@@ -119,22 +119,22 @@ def record(agent: OwnAgent, table: str, trial: Trial, seed: int) -> Recording:
                 if last := done or length == trial.cutoff:
                     agent.end_episode()
                 if not warming:
-                    kept.steps.append(Step(s, a, r, s2, done, last, episode))
+                    recording.steps.append(Step(s, a, r, s2, done, last, episode))
                 warming = warming and moves < trial.warm_up
                 look()
                 s = draw(mdp.start) if last else s2
                 episode, length = episode + last, 0 if last else length
         except (*FAILURES, Stopped) as error:
-            kept.error, kept.failed_at = blame(error, move), move
+            recording.error, recording.failed_at = blame(error, move), move
             if isinstance(error, Stopped):
                 problem = tr(
                     "It was still in one move after {patience:g} seconds. Does a loop never end?",
                     patience=PATIENCE,
                 )
-                kept.error = AgentError(problem, kept.error.place, kept.error.move)
-            del kept.tables[3 * len(kept.steps) + 1 :]
-    kept.epsilon_changed = _epsilons(agent) != kept.epsilons
-    return kept
+                recording.error = AgentError(problem, recording.error.place, recording.error.move)
+            del recording.tables[3 * len(recording.steps) + 1 :]
+    recording.epsilon_changed = _epsilons(agent) != recording.epsilons
+    return recording
 
 
 def _epsilons(agent: OwnAgent) -> list[float]:

@@ -61,13 +61,13 @@ def _wrapped(text: str, bullet: str = "  ") -> str:
     return textwrap.fill(text, 79, initial_indent=bullet, subsequent_indent="  ")
 
 
-def conditions(kept: Recording) -> str:
+def conditions(recording: Recording) -> str:
     """The world and the settings, for the head of a fault."""
-    numbers = {k: v for k, v in kept.options.items() if isinstance(v, int | float | str)}
+    numbers = {k: v for k, v in recording.options.items() if isinstance(v, int | float | str)}
     options = ", ".join(f"{name}={setting(value)}" for name, value in numbers.items())
     world = tr(
         "In the world “{name}”, with γ = {gamma:g}",
-        name=kept.trial.world.name,
-        gamma=kept.mdp.gamma,
+        name=recording.trial.world.name,
+        gamma=recording.mdp.gamma,
     )
     return world + f", {options}" * bool(options)

@@ -66,10 +66,10 @@ class Batch:
     @cached_property
     def tolerance(self) -> float:
         """Room for the rounding of float32, whose numbers are 1.2e-7 of their size apart."""
-        kept = self.recording
-        steps = [kept.steps[t] for t in self.times]
+        recording = self.recording
+        steps = [recording.steps[t] for t in self.times]
         states = {s for step in steps for s in (step.s, step.s2)}
-        sizes = [abs(x) for s in states for x in kept.row(self.before, s) if abs(x) < np.inf]
+        sizes = [abs(x) for s in states for x in recording.row(self.before, s) if abs(x) < np.inf]
         return 2e-6 * (max(sizes, default=0) + sum(abs(step.r) for step in steps))
 
 
@@ -89,33 +89,32 @@ class Batches:
         return self._made[style, epsilon]
 
     def _moves(self, style: Style, epsilon: float | None) -> list[Batch]:
-        kept, batches = self.recording, list(self._spans(style))
+        recording, batches = self.recording, list(self._spans(style))
         asked = [[(t, self._questions(b, t, style)) for t in b.times] for b in batches]
         known = self._targets.setdefault(epsilon, {})
         new = (q for batch in asked for _, questions in batch for q in questions if q not in known)
-        known |= reference.one_step_targets(self.like, kept.mdp.gamma, epsilon, new)
+        known |= reference.one_step_targets(self.like, recording.mdp.gamma, epsilon, new)
         for batch, moves in zip(batches, asked, strict=True):
             batch.due = [
-                Due(t, kept.entry(t), tuple(known[q] for q in qs)) for t, qs in moves if qs
+                Due(t, recording.entry(t), tuple(known[q] for q in qs)) for t, qs in moves if qs
             ]
         return batches
 
     def _spans(self, style: Style) -> Iterator[Batch]:
-        kept, steps = self.recording, self.recording.steps
-        for t, step in enumerate(
-            steps[:-2][: kept.trial.compared]
-        ):  # the last two may still be held
-            before, after = kept.before_learn(t), kept.before_learn(t + 1)
+        recording, steps = self.recording, self.recording.steps
+        # The updates of the last two steps may still be held.
+        for t, step in enumerate(steps[:-2][: recording.trial.compared]):
+            before, after = recording.before_learn(t), recording.before_learn(t + 1)
             held = t > 0 and not steps[t - 1].last
             if style.timing == "prompt":
-                yield Batch(kept, before, after, range(t, t + 1))
+                yield Batch(recording, before, after, range(t, t + 1))
             elif style.timing == "always held":
-                yield Batch(kept, before, after, range(max(t - 1, 0), t))
+                yield Batch(recording, before, after, range(max(t - 1, 0), t))
             elif step.last and not step.done:  # it hears of the cut-off only in end_episode
-                yield Batch(kept, before, kept.after_learn(t), range(t - held, t))
-                yield Batch(kept, kept.after_learn(t), after, range(t, t + 1))
+                yield Batch(recording, before, recording.after_learn(t), range(t - held, t))
+                yield Batch(recording, recording.after_learn(t), after, range(t, t + 1))
             else:
-                yield Batch(kept, before, after, range(t - held, t + step.done))
+                yield Batch(recording, before, after, range(t - held, t + step.done))
 
     def _questions(self, batch: Batch, t: int, style: Style) -> list[Question]:
         steps, step = self.recording.steps, self.recording.steps[t]
@@ -131,27 +130,34 @@ class Batches:
         )
 
     def _episodes(self, style: Style) -> list[Batch]:
-        kept, gamma = self.recording, self.recording.mdp.gamma
-        ends = [t + 1 for t, step in enumerate(kept.steps) if step.last][:-1][: kept.trial.compared]
+        recording, gamma = self.recording, self.recording.mdp.gamma
+        ends = [t + 1 for t, step in enumerate(recording.steps) if step.last][:-1][
+            : recording.trial.compared
+        ]
         batches = [
-            Batch(kept, kept.before_learn(first), kept.before_learn(end), range(first, end))
+            Batch(
+                recording,
+                recording.before_learn(first),
+                recording.before_learn(end),
+                range(first, end),
+            )
             for first, end in zip([0, *ends], ends, strict=False)
         ]
-        used = [b for b in batches if kept.steps[b.times[-1]].done or not style.skips_cut_off]
+        used = [b for b in batches if recording.steps[b.times[-1]].done or not style.skips_cut_off]
         if style.skips_cut_off not in self._returns:
-            rewards = [[kept.steps[t].r for t in batch.times] for batch in used]
+            rewards = [[recording.steps[t].r for t in batch.times] for batch in used]
             self._returns[style.skips_cut_off] = reference.returns(gamma, rewards)
         for batch, returns in zip(used, self._returns[style.skips_cut_off], strict=True):
-            last = kept.steps[batch.times[-1]]
-            rest = 0.0 if last.done else float(np.max(kept.row(batch.before, last.s2)))
+            last = recording.steps[batch.times[-1]]
+            rest = 0.0 if last.done else float(np.max(recording.row(batch.before, last.s2)))
             targets = [G + gamma ** (len(returns) - i) * rest for i, G in enumerate(returns)]
             batch.due = visits(batch.recording, batch.times, targets, style)
         return batches
 
 
-def visits(kept: Recording, times: range, targets: list[float], style: Style) -> list[Due]:
+def visits(recording: Recording, times: range, targets: list[float], style: Style) -> list[Due]:
     """The visits of an episode that count, in the order in which they are learnt from."""
-    due = [Due(t, kept.entry(t), (G,)) for t, G in zip(times, targets, strict=True)]
+    due = [Due(t, recording.entry(t), (G,)) for t, G in zip(times, targets, strict=True)]
     if style.first_visit:
         due = sorted({visit.entry: visit for visit in reversed(due)}.values())
     return due[::-1] if style.backward else due

@@ -56,12 +56,8 @@ def _judge(batches: Batches) -> Right | Wrong | Unchecked:
         return structural
     for mistaken in _mistaken_rules(batches, candidates):
         if fits(batches, mistaken):
-            if (
-                mistaken.step
-                and mistaken.step.counts
-                and not mistaken.target
-                and batches.like != "mc"
-            ):
+            miscounts = mistaken.step and mistaken.step.counts and not mistaken.target
+            if miscounts and batches.like != "mc":
                 break  # only Monte Carlo promises the mean. For the others it is one more schedule
             return _blaming(batches, mistaken)._replace(certain=True)
     return _other_settings(batches, candidates) or _best_guess(batches, candidates[0])
@@ -99,10 +95,10 @@ def _blaming(batches: Batches, mistaken: Rule) -> Wrong:
 
 def _wrong_entry(batches: Batches, rule: Rule) -> Wrong | None:
     """Mistakes in which entries change, and not in the numbers."""
-    kept, every = batches.recording, batches.of(rule.style, rule.epsilon)
-    changing, name = [batch for batch in every if batch.changed], kept.table
-    due = [(batch, kept.steps[batch.due[0].t]) for batch in changing if len(batch.due) == 1]
-    live = ~kept.mdp.terminal
+    recording, every = batches.recording, batches.of(rule.style, rule.epsilon)
+    changing, name = [batch for batch in every if batch.changed], recording.table
+    due = [(batch, recording.steps[batch.due[0].t]) for batch in changing if len(batch.due) == 1]
+    live = ~recording.mdp.terminal
     if not changing:
         cause = tr(
             "self.{name} never changes. Is the new value stored in it, and not in a copy or a "
@@ -116,8 +112,8 @@ def _wrong_entry(batches: Batches, rule: Rule) -> Wrong | None:
         )
     elif batches.like == "mc" or len(due) < 10:
         return None
-    elif kept.default.shape[1] > 1 and all(
-        len(set(kept.row(b.after, step.s))) == 1 for b, step in due
+    elif recording.default.shape[1] > 1 and all(
+        len(set(recording.row(b.after, step.s))) == 1 for b, step in due
     ):
         cause = tr("Every action of the state changes at once. Is Q[s] written for Q[s][a]?")
     elif all(s == step.s2 for batch, step in due for s, _ in batch.changed):
@@ -170,7 +166,7 @@ def _other_settings(batches: Batches, right: list[Rule]) -> Wrong | Unchecked | 
 
 def _best_guess(batches: Batches, rule: Rule) -> Wrong:
     """No known mistake accounts for everything. Say what can be seen in the wrong updates."""
-    kept = batches.recording
+    recording = batches.recording
     wrong = [outcome for outcome in outcomes(batches, rule) if outcome.wrong]
     first, misses = wrong[0], _misses(batches, rule)
     for mistaken in _mistaken_rules(batches, [rule]):
@@ -183,14 +179,16 @@ def _best_guess(batches: Batches, rule: Rule) -> Wrong:
                         cause=found.cause,
                     )
                 )
-    moves = [[kept.steps[t] for t in outcome.batch.times] for outcome in wrong]
+    moves = [[recording.steps[t] for t in outcome.batch.times] for outcome in wrong]
     ends = [steps[-1] for steps in moves if steps]
     if ends and all(step.last and not step.done for step in ends):
         cause = tr(
             "It goes wrong only at a cut-off. Look at end_episode, and at what is kept from one "
             "episode to the next."
         )
-    elif any(step.last and not step.done for step in kept.steps[: first.batch.times.stop][-2:]):
+    elif any(
+        step.last and not step.done for step in recording.steps[: first.batch.times.stop][-2:]
+    ):
         cause = tr(
             "It first goes wrong at a cut-off. Does end_episode forget what was kept from the "
             "episode?"

@@ -28,10 +28,10 @@ NEXT = {
 
 def fault_of(wrong: Wrong, like: str, agent: str) -> Fault:
     outcome, batch = wrong.outcome, wrong.outcome.batch
-    kept, entry = batch.recording, outcome.wrong[0]
+    recording, entry = batch.recording, outcome.wrong[0]
     updates = outcome.updates.get(entry, [])
     t = updates[0].t if updates else max(batch.times.stop - 1, 0)
-    name, old, got = _name(kept, entry), batch.before.item(entry), batch.after.item(entry)
+    name, old, got = _name(recording, entry), batch.before.item(entry), batch.after.item(entry)
     expected = outcome.expected.get(entry, old)
 
     lines = _episode(outcome) if like == "mc" else _move(outcome, t, like)
@@ -45,8 +45,8 @@ def fault_of(wrong: Wrong, like: str, agent: str) -> Fault:
         ),
     ]
     lines += _calculation(wrong.right, outcome, entry, like)
-    if like == "expected-sarsa" and updates and not kept.steps[t].done:
-        row, e = kept.row(batch.before, kept.steps[t].s2), wrong.right.epsilon or 0.0
+    if like == "expected-sarsa" and updates and not recording.steps[t].done:
+        row, e = recording.row(batch.before, recording.steps[t].s2), wrong.right.epsilon or 0.0
         mixed = f"{1 - e:g} × {_term(max(row))} + {e:g} × {_term(sum(row) / len(row))}"
         lines += [tr("  where Σ π Q(s′, ·) = (1 − ε) max + ε mean = {mixed}", mixed=mixed)]
     lines += [tr("{agent} gives {name} = {got}", agent=agent, name=name, got=_number(got))]
@@ -62,25 +62,25 @@ def fault_of(wrong: Wrong, like: str, agent: str) -> Fault:
         ]
     if stray := [e for e in outcome.wrong if e != entry and e not in outcome.expected]:
         changes = [
-            tr("{kept} to {e}", kept=_name(kept, e), e=_number(batch.after.item(e)))
+            tr("{entry} to {new}", entry=_name(recording, e), new=_number(batch.after.item(e)))
             for e in stray[:3]
         ]
         lines += [
             tr("  it also changes {changes}", changes=", ".join(changes) + ", …" * (len(stray) > 3))
         ]
 
-    mdp, (s, a) = kept.mdp, entry
-    a = a if kept.table == "Q" else kept.steps[t].a if kept.steps[t].s == s else -1
+    mdp, (s, a) = recording.mdp, entry
+    a = a if recording.table == "Q" else recording.steps[t].a if recording.steps[t].s == s else -1
     return Fault(
         kind="update",
-        world=kept.trial.world.name,
+        world=recording.trial.world.name,
         step=t + 1,
         state=mdp.states[s],
         action=None if a < 0 else mdp.action_name(mdp.pairs(s)[a]),
         expected=expected,
         got=got,
         cause=wrong.cause,
-        working=(conditions(kept), *lines),
+        working=(conditions(recording), *lines),
     )
 
 
@@ -98,32 +98,32 @@ def _term(x: float) -> str:
     return f"({_number(x)})" if x < 0 else _number(x)
 
 
-def _name(kept: Recording, entry: Entry) -> str:
-    mdp, (s, a) = kept.mdp, entry
-    if kept.table == "V":
+def _name(recording: Recording, entry: Entry) -> str:
+    mdp, (s, a) = recording.mdp, entry
+    if recording.table == "V":
         return f"V({mdp.states[s]})"
     return f"Q({mdp.states[s]}, {mdp.action_name(mdp.pairs(s)[a])})"
 
 
 def _move(outcome: Outcome, t: int, like: str) -> list[str]:
-    kept = outcome.batch.recording
-    mdp, step, lines = kept.mdp, kept.steps[t], [str(kept.attempt(t))]
+    recording = outcome.batch.recording
+    mdp, step, lines = recording.mdp, recording.steps[t], [str(recording.attempt(t))]
     if step.last and not step.done:
         lines.append(tr("The episode is cut off here."))
     elif like == "sarsa" and not step.done:
-        a2 = mdp.action_name(mdp.pairs(step.s2)[kept.steps[t + 1].a])
+        a2 = mdp.action_name(mdp.pairs(step.s2)[recording.steps[t + 1].a])
         lines.append(tr("The action that it takes next is a′ = {a2}.", a2=a2))
     if not step.done:
-        row = list(enumerate(kept.row(outcome.batch.before, step.s2)))
-        values = [f"{_name(kept, (step.s2, a))} = {_number(x)}" for a, x in row[:8]]
+        row = list(enumerate(recording.row(outcome.batch.before, step.s2)))
+        values = [f"{_name(recording, (step.s2, a))} = {_number(x)}" for a, x in row[:8]]
         lines.append(tr("Before it: {values}", values=", ".join(values) + ", …" * (len(row) > 8)))
     return lines
 
 
 def _episode(outcome: Outcome) -> list[str]:
-    kept, times = outcome.batch.recording, outcome.batch.times
-    last = kept.steps[times[-1]]
-    shown = [f"  {kept.attempt(t)}" for t in times]
+    recording, times = outcome.batch.recording, outcome.batch.times
+    last = recording.steps[times[-1]]
+    shown = [f"  {recording.attempt(t)}" for t in times]
     if len(shown) > 9:
         shown[6:-2] = ["  …"]
     head = later("Episode {n}:" if last.done else "Episode {n}, which is cut off:")
@@ -137,22 +137,21 @@ def _calculation(rule: Rule, outcome: Outcome, entry: Entry, like: str) -> list[
             tr("  target = {working}", working=_target(rule, outcome, u, like)),
             _step(rule, u),
         ]
-    more = [tr("  and so on, for {updates} visits in all", updates=len(updates))] * (
-        len(updates) > 3
-    )
-    return lines + more or [tr("  no update")]
+    if len(updates) > 3:
+        lines.append(tr("  and so on, for {updates} visits in all", updates=len(updates)))
+    return lines or [tr("  no update")]
 
 
 def _target(rule: Rule, outcome: Outcome, u: Operands, like: str) -> str:
-    kept = outcome.batch.recording
-    step, gamma, result = kept.steps[u.t], kept.mdp.gamma, _number(u.target)
+    recording = outcome.batch.recording
+    step, gamma, result = recording.steps[u.t], recording.mdp.gamma, _number(u.target)
     if like == "mc":
         if rule.target is not None and rule.target.formula != "G":
             return f"{tr(rule.target.formula)} = {result}"
         times = range(u.t, outcome.batch.times.stop)
         weights = ["", f"{gamma:g} × ", *(f"{gamma:g}^{k} × " for k in range(2, len(times)))]
-        terms = [w + _term(kept.steps[t].r) for w, t in zip(weights, times, strict=False)]
-        terms += ["…"] * (not kept.steps[times[-1]].done)
+        terms = [w + _term(recording.steps[t].r) for w, t in zip(weights, times, strict=False)]
+        terms += ["…"] * (not recording.steps[times[-1]].done)
         return (
             tr("G from step {t}", t=u.t + 1)
             + f" = {total(terms, 5)}" * (len(terms) > 1)

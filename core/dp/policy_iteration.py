@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from core.agent import Estimates, compilable, option
 from core.dp.method import Method, PolicyTable
-from core.errors import listing
 from core.events import Backup
 from core.explain.words import say
 from core.mdp import MDP
 from core.tables import PairTable
+from core.text import listing
 
 # The values of a policy that never finishes do not settle, so it is improved after this many.
 MOST_SWEEPS = 100

@@ -6,9 +6,9 @@ from traceback import walk_tb
 
 from core.compiled.rules import refuse_contents
 from core.engine.loop import IllegalAction, Loop
-from core.errors import listing
 from core.mdp import MDP
 from core.own.errors import FAILURES, AgentError, Attempt, blame, place_of
+from core.text import listing
 
 
 @contextmanager

@@ -52,7 +52,7 @@ class ReplayWorlds:
             return []
         defaults = dict.fromkeys(option.name for option in self._world.blueprint.parameters)
         now = defaults
-        # A replay that has been edited into some other form vouches for nothing more.
+        # If the replay was edited into another form, keep the settings found so far.
         with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
             for scene in tomllib.loads(read_text(replay))["scene"][: limits.SCREENS]:
                 given = {k: v for k, v in scene.get("set", {}).items() if k in defaults}

@@ -20,6 +20,7 @@ from core.experience.transitions import (
 from core.language import tr
 from core.mdp import MDP
 from core.options import parse_number, plain
+from core.text import clipped
 from core.worlds.world import World
 
 _ARROW = r"[-=ー]{0,4}>|[→⇒⟶➔➜;、]"
@@ -42,8 +43,9 @@ def parse_paths(world: World, paths: Sequence[str]) -> Experience:
         try:
             moves += _walk(world.mdp, reader.stops(path))
         except InputError as error:
-            shown = path if len(path) <= 60 else f"{path[:60]}…"
-            raise InputError(tr("Path {shown!r}: {error}", shown=shown, error=error)) from None
+            raise InputError(
+                tr("Path {path!r}: {error}", path=clipped(path), error=error)
+            ) from None
         ends.append(len(moves))
     pair, reward, next_state = np.reshape(moves, (-1, 3)).T
     return from_moves(pair, reward, next_state, ends)
@@ -99,7 +101,7 @@ class _Reader:
         for match in re.finditer(rf"{word}|{self.gap}|(.)", text, re.IGNORECASE):
             if match[4]:
                 raise InputError(
-                    tr("A {match!r} is out of place. Write STATE:ACTION=REWARD.", match=match[4])
+                    tr("A {sign!r} is out of place. Write STATE:ACTION=REWARD.", sign=match[4])
                 )
             if match[1]:
                 yield match[1], match[2], match[3]
@@ -129,11 +131,11 @@ def _move(mdp: MDP, stop: Stop, s2: int) -> tuple[int, float, int]:
         raise InputError(
             tr(
                 "The actions {actions:list} can each lead from {here!r} to {there!r}. Name the "
-                "action, as in {here}:{actions2}",
+                "action, as in {here}:{first}",
                 actions=actions,
                 here=here,
                 there=there,
-                actions2=actions[0],
+                first=actions[0],
             )
         )
     if noisy(mdp, outcomes):
@@ -141,10 +143,10 @@ def _move(mdp: MDP, stop: Stop, s2: int) -> tuple[int, float, int]:
             raise InputError(
                 tr(
                     "The move from {here!r} to {there!r} can pay any number. Name the reward, as "
-                    "in {here}:{actions}=0.5",
+                    "in {here}:{action}=0.5",
                     here=here,
                     there=there,
-                    actions=actions[0],
+                    action=actions[0],
                 )
             )
         return mdp.outcome_pair.item(outcomes[0]), parse_number(stop.reward), s2
@@ -152,12 +154,12 @@ def _move(mdp: MDP, stop: Stop, s2: int) -> tuple[int, float, int]:
         raise InputError(
             tr(
                 "The move from {here!r} to {there!r} can pay {rewards:list}. Name the reward, as "
-                "in {here}:{actions}={rewards2}",
+                "in {here}:{action}={first}",
                 here=here,
                 there=there,
                 rewards=rewards,
-                actions=actions[0],
-                rewards2=rewards[0],
+                action=actions[0],
+                first=rewards[0],
             )
         )
     return mdp.outcome_pair.item(outcomes[0]), mdp.reward.item(outcomes[0]), s2

@@ -72,14 +72,14 @@ def outcomes_to(mdp: MDP, s: int, pair: int | None, s2: int) -> list[int]:
     reached = mdp.next_state[first : mdp.first_outcome[pairs.stop]].tolist()
     if found := [o for o, other in enumerate(reached, first) if other == s2]:
         return found
-    by = "" if pair is None else tr(" by {pair!r}", pair=mdp.action_name(pair))
+    by = "" if pair is None else tr(" by {action!r}", action=mdp.action_name(pair))
     possible = listed([repr(mdp.states[other]) for other in sorted(set(reached))])
     raise InputError(
         tr(
-            "There is no move from {states!r}{by} to {states2!r}. It can reach {possible}.",
-            states=mdp.states[s],
+            "There is no move from {here!r}{by} to {there!r}. It can reach {possible}.",
+            here=mdp.states[s],
             by=by,
-            states2=mdp.states[s2],
+            there=mdp.states[s2],
             possible=possible,
         )
     )

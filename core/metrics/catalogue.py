@@ -35,7 +35,7 @@ class Metric(NamedTuple):
         return "median" if self.kind == "gap" else "mean"
 
 
-CENTRES = later("mean"), later("median")
+CENTRES = later("mean"), later("median")  # marks them for the catalogue of translations
 
 ON_REQUEST = {
     metric.name: metric

@@ -16,7 +16,7 @@ from core.text import setting, short
 SCALE = Option(
     "scale", "auto", "which axes are logarithmic", kind="word", words=("linear", "log", "log-log")
 )
-UNITS = later("samples"), later("episodes"), later("sweeps")  # of an x axis
+UNITS = later("samples"), later("episodes"), later("sweeps")  # of x, marked for translation
 
 
 class Series(NamedTuple):
@@ -186,7 +186,7 @@ class Chart:
             return low, high
         late_low, late_high = extent(after(0.11))
         room = (late_high - late_low) * (0.5 if self.metric.per == "episodes" else 1)
-        if room <= (self.tolerance or 0) * 1.5:  # the rest is flat: only the start has news
+        if room <= (self.tolerance or 0) * 1.5:  # the rest is flat, so show the start
             return low, high
         return max(low, late_low - room), min(high, late_high + room)
 

@@ -45,16 +45,12 @@ def _on_the_whole(result: Comparison, benchmark: Benchmark) -> Iterator[Note]:
         return listed([x.learner for x in result.learners if test(x)])
 
     if any(map(result.is_blind, result.metrics)):
-        yield (
-            GAPS + REWARDS,
-            (
-                tr(
-                    "{names} follow one fixed policy, so gaps, regret and return cannot tell them "
-                    "apart. For those, compare control learners such as sarsa and q-learning.",
-                    names=those(lambda x: x.fixed_policy),
-                )
-            ),
+        text = tr(
+            "{names} follow one fixed policy, so gaps, regret and return cannot tell them "
+            "apart. For those, compare control learners such as sarsa and q-learning.",
+            names=those(lambda x: x.fixed_policy),
         )
+        yield GAPS + REWARDS, text
     if (asked := result.learners[0].curves).keys() != METRICS.keys():
         absent = (name for name in asked if name not in result.metrics)
         yield from (
@@ -62,38 +58,26 @@ def _on_the_whole(result: Comparison, benchmark: Benchmark) -> Iterator[Note]:
         )
     sampled = those(lambda x: not x.knows_model and any(x.complexity.values()))
     if sampled and result.seeds * result.delta < 1 - 1e-9:
-        yield (
-            ERRORS + GAPS,
-            (
-                tr(
-                    "Sample complexity is an observed share, not a confidence bound: with "
-                    "{seeds:# seed}, fewer than 1/δ, it cannot show a chance of failure as small "
-                    "as δ = {delta}.",
-                    seeds=result.seeds,
-                    delta=setting(result.delta),
-                )
-            ),
+        text = tr(
+            "Sample complexity is an observed share, not a confidence bound: with "
+            "{seeds:# seed}, fewer than 1/δ, it cannot show a chance of failure as small "
+            "as δ = {delta}.",
+            seeds=result.seeds,
+            delta=setting(result.delta),
         )
+        yield ERRORS + GAPS, text
     if any(x.curves.get(m) and not x.complexity[m] for x in result.learners for m in GAPS):
-        yield (
-            GAPS,
-            (
-                tr(
-                    "The gaps have no sample complexity: the goal is so far off that finding it "
-                    "changes V*(start) by less than round-off. Try a γ nearer to 1."
-                )
-            ),
+        text = tr(
+            "The gaps have no sample complexity: the goal is so far off that finding it "
+            "changes V*(start) by less than round-off. Try a γ nearer to 1."
         )
+        yield GAPS, text
     if names := those(lambda x: x.knows_model):
-        yield (
-            METRICS,
-            (
-                tr(
-                    "DP ({names}) runs once. Its samples are backups, its episodes sweeps.",
-                    names=names,
-                )
-            ),
+        text = tr(
+            "DP ({names}) runs once. Its samples are backups, its episodes sweeps.",
+            names=names,
         )
+        yield METRICS, text
     if names := those(lambda x: not (x.walks or x.knows_model)):
         text = tr(
             "Simulator learners ({names}) have no regret or return. Their episodes are rounds.",
@@ -102,14 +86,12 @@ def _on_the_whole(result: Comparison, benchmark: Benchmark) -> Iterator[Note]:
         yield REWARDS, text
     walkers = [x for x in result.learners if x.walks]
     if any(x.curves.get("regret", True) is None for x in walkers):
-        yield (
-            REWARDS,
-            tr(
-                "There is no regret, because an optimal value is not finite."
-                if benchmark.episodic
-                else "There is no regret, because this task never ends."
-            ),
+        text = tr(
+            "There is no regret, because an optimal value is not finite."
+            if benchmark.episodic
+            else "There is no regret, because this task never ends."
         )
+        yield REWARDS, text
 
 
 def _on_one(own: Performance, measured: Measurements, benchmark: Benchmark) -> Iterator[Note]:
@@ -133,35 +115,27 @@ def _on_one(own: Performance, measured: Measurements, benchmark: Benchmark) -> I
         )
         yield METRICS.keys() - in_the_table, text
     if own.diverged:  # the charts of the errors say it themselves
-        yield (
-            GAPS + REWARDS,
-            (
-                tr(
-                    "{learner} has diverged in {diverged:,} of {seeds:# seed}: its estimates blew "
-                    "up, so its errors count as infinite. Try a smaller α.",
-                    learner=own.learner,
-                    diverged=own.diverged,
-                    seeds=own.seeds,
-                )
-            ),
+        text = tr(
+            "{learner} has diverged in {diverged:,} of {seeds:# seed}: its estimates blew "
+            "up, so its errors count as infinite. Try a smaller α.",
+            learner=own.learner,
+            diverged=own.diverged,
+            seeds=own.seeds,
         )
+        yield GAPS + REWARDS, text
     if own.truncated and benchmark.episodic:
-        yield (
-            REWARDS,
-            (
-                tr(
-                    "{name}: {cut:,} of all the seeds' {n:# episode} did not finish (cut-off: "
-                    "{steps:,} steps), so its regret is a lower bound."
-                    if own.curves.get("regret")
-                    else "{name}: {cut:,} of all the seeds' {n:# episode} did not finish "
-                    "(cut-off: {steps:,} steps).",
-                    name=own.learner,
-                    cut=own.truncated,
-                    n=round(own.episodes[-1] * own.seeds),
-                    steps=run.cutoff.steps,
-                )
-            ),
+        text = tr(
+            "{name}: {cut:,} of all the seeds' {n:# episode} did not finish (cut-off: "
+            "{steps:,} steps), so its regret is a lower bound."
+            if own.curves.get("regret")
+            else "{name}: {cut:,} of all the seeds' {n:# episode} did not finish "
+            "(cut-off: {steps:,} steps).",
+            name=own.learner,
+            cut=own.truncated,
+            n=round(own.episodes[-1] * own.seeds),
+            steps=run.cutoff.steps,
         )
+        yield REWARDS, text
     # Where no episode can end, that a cut-off does no harm is not worth a line.
     if effect := cutoff_effect(run, own.truncated * benchmark.episodic):
         yield ERRORS + GAPS, effect
@@ -184,23 +158,17 @@ def _on_one(own: Performance, measured: Measurements, benchmark: Benchmark) -> I
             continue
         missing = np.isnan(values[: own.seeds])
         if name == "return" and missing.all():
-            yield (
-                [name],
-                tr("{learner} ended no episode, so it has no return.", learner=own.learner),
-            )
+            text = tr("{learner} ended no episode, so it has no return.", learner=own.learner)
+            yield [name], text
         elif name == "return" and (missing.any(axis=0) & ~missing.all(axis=0)).any():
             text = tr(
                 "A return covers only the seeds that ended an episode since the previous return."
             )
             yield [name], text
         elif name in GAPS and missing.any():
-            yield (
-                GAPS,
-                (
-                    tr(
-                        "A gap has no value where the policy has none, or the same infinite one "
-                        "as the optimum. Such a seed counts as the worst, and as outside the "
-                        "tolerance."
-                    )
-                ),
+            text = tr(
+                "A gap has no value where the policy has none, or the same infinite one "
+                "as the optimum. Such a seed counts as the worst, and as outside the "
+                "tolerance."
             )
+            yield GAPS, text

@@ -16,9 +16,9 @@ from core.metrics.catalogue import METRICS
 from core.metrics.differences import Difference, differences, samples_to_stay
 from core.metrics.measurements import Measurements
 from core.metrics.rate import Rate
-from core.metrics.statistics import Band, Complexity, band, complexity, quantile
+from core.metrics.statistics import Band, Complexity, band, complexity, quantile, with_error
 from core.metrics.tolerance import largest
-from core.text import count, short
+from core.text import count
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,10 +49,8 @@ class Performance:
 
     def at_the_end(self, metric: str) -> str:
         """The last mean, with its standard error."""
-        if not (band := self.curves.get(metric)):
-            return ""
-        mean, error = band.mean[-1], band.stderr[-1]
-        return short(mean) + f" ± {short(error)}" * (error is not None)
+        band = self.curves.get(metric)
+        return with_error(band.mean[-1], band.stderr[-1]) if band else ""
 
 
 @dataclass(frozen=True, repr=False)

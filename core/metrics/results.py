@@ -13,6 +13,7 @@ from core.metrics.catalogue import METRICS, choose_metrics
 from core.metrics.chart import Chart
 from core.metrics.finding import finding
 from core.metrics.performance import Performances
+from core.metrics.statistics import key_to_means
 from core.plots import Curves, Line, Page
 from core.result import Columns, Result, Summary, frame, plot
 
@@ -70,7 +71,7 @@ class Comparison(Performances, Result):
     @property
     def key(self) -> str:
         """What the lines and the bands of `panel` are."""
-        return tr("Mean ± standard error of {seeds:# seed}", seeds=self.seeds) * (self.seeds > 1)
+        return key_to_means(self.seeds)
 
     def panel(self, metric: str | None = None, names: Sequence[str] | None = None) -> Curves:
         """One metric's mean and standard error on plain axes, for a figure of your own."""

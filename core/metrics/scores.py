@@ -9,10 +9,11 @@ from core.arrays import Floats
 from core.engine.report import finite_or_infinite
 from core.language import later, tr
 from core.metrics.catalogue import METRICS
+from core.metrics.statistics import key_to_means, with_error
 from core.options import Value
 from core.plots import Curves, Line, Page
 from core.result import Columns, Result, Summary
-from core.text import setting, short
+from core.text import setting
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,7 @@ class Scores:
         return Scores(learner, *([finite_or_infinite(float(x)) for x in y] for y in (mean, stderr)))
 
     def text(self, j: int) -> str:
-        error = self.stderr[j]
-        return short(self.mean[j]) + f" ± {short(error)}" * (error is not None)
+        return with_error(self.mean[j], self.stderr[j])
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,7 +60,7 @@ class Sweep(Result):
 
     @property
     def key(self) -> str:
-        return tr("Mean ± standard error of {seeds:# seed}", seeds=self.seeds) * (self.seeds > 1)
+        return key_to_means(self.seeds)
 
     @property
     def notes(self) -> list[str]:

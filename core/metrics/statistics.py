@@ -6,7 +6,9 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.engine.report import finite_or_infinite
+from core.language import tr
 from core.metrics.gaps import first, needed, stays_from
+from core.text import short
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,15 @@ def band(values: Floats, skip_missing: bool = False) -> Band:
     return Band(
         _plain(mean), _plain(median), _plain(low), _plain(high), infinite_share.tolist(), stderr
     )
+
+
+def key_to_means(seeds: int) -> str:
+    """What the lines and bands of a plot of means are."""
+    return tr("Mean ± standard error of {seeds:# seed}", seeds=seeds) if seeds > 1 else ""
+
+
+def with_error(mean: float | None, stderr: float | None) -> str:
+    return short(mean) if stderr is None else f"{short(mean)} ± {short(stderr)}"
 
 
 def _plain(curve: Floats) -> list[float | None]:

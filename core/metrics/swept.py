@@ -40,10 +40,10 @@ class Swept:
         if len(having) > 1:
             raise InputError(
                 tr(
-                    "{name} is a parameter of {name2} and an option of a learner. Sweep over "
+                    "{name} is a parameter of {world} and an option of a learner. Sweep over "
                     "world.{name} or learner.{name}.",
                     name=name,
-                    name2=world.name,
+                    world=world.name,
                 )
             )
         if not having:
@@ -61,10 +61,10 @@ class Swept:
         if learners and not any(map(swept.changes, learners)):
             raise InputError(
                 tr(
-                    "{name} would have no effect on {value:list}. Leave out the {name} after the "
-                    "learner's name.",
+                    "{name} would have no effect on {learners:list}. Leave out the {name} after "
+                    "the learner's name.",
                     name=name,
-                    value=[str(spec) for spec in learners],
+                    learners=[str(spec) for spec in learners],
                 )
             )
         return swept

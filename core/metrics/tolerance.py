@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from core.dp import Solution, occupancy, solve, weighted_sum
 from core.mdp import MDP
-from core.policy import even_policy
+from core.policy import even_policy, random_policy
 
 PRECISION = 2e-15  # as a share of a value: a smaller difference may be round-off
 
@@ -64,7 +64,7 @@ def _distant_goal(mdp: MDP, optimum: Solution) -> float:
         chances = _moves(mdp, even_policy(mdp, optimum.best))[is_goal]
     if chances.sum() > 0.25:
         return math.inf
-    by_luck = _moves(mdp, even_policy(mdp, np.ones(mdp.n_pairs, bool)))[is_goal]
+    by_luck = _moves(mdp, random_policy(mdp))[is_goal]
     return float(chances @ extra[is_goal]) if chances.sum() > 2 * by_luck.sum() else math.inf
 
 

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Floats
-from core.errors import listing
 from core.mdp import MDP
 from core.own import isolation
 from core.own.copying import exact_copy
 from core.own.errors import FAILURES, AgentError, blame, place_of
 from core.own.signature import Signature
 from core.own.tables import SHAPES, default_of, read_into
+from core.text import listing
 
 
 class OwnAgent:

@@ -50,10 +50,10 @@ class Attempt(NamedTuple):
 
     def __str__(self) -> str:
         mdp, s = self.mdp, self.s
-        parts = [tr("state {states} (s={s})", states=mdp.states[s], s=s)]
+        parts = [tr("state {name} (s={s})", name=mdp.states[s], s=s)]
         if self.a is not None:
             parts.append(
-                tr("action {s} (a={a})", s=mdp.action_name(mdp.pairs(s)[self.a]), a=self.a)
+                tr("action {name} (a={a})", name=mdp.action_name(mdp.pairs(s)[self.a]), a=self.a)
             )
         if self.r is not None:
             parts.append(tr("reward {r:short}", r=self.r))
@@ -61,8 +61,8 @@ class Attempt(NamedTuple):
             done = ", done=True" if mdp.terminal[self.s2] else ""
             parts.append(
                 tr(
-                    "next state {states} (s2={s2}{done})",
-                    states=mdp.states[self.s2],
+                    "next state {name} (s2={s2}{done})",
+                    name=mdp.states[self.s2],
                     s2=self.s2,
                     done=done,
                 )

@@ -11,11 +11,12 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from core.errors import InputError, listing, unknown
+from core.errors import InputError, unknown
 from core.files import read_text
 from core.options import split_options
 from core.own.errors import FAILURES, blame
 from core.own.isolation import TURNS, printing_aside
+from core.text import listing
 
 PREFIX = "valuelab_own_"
 _siblings: set[str] = set()  # the modules that users' files have imported from their own folders

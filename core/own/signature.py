@@ -7,9 +7,10 @@ from numbers import Integral, Real
 from typing import Any, Literal
 
 from core import visitor
-from core.errors import InputError, listing, unknown
+from core.errors import InputError, unknown
 from core.options import Option, parse_value, plain
 from core.own.errors import AgentError, place_of
+from core.text import listing
 
 SUPPLIED = ("n_states", "n_actions", "gamma", "rng", "actions", "seed")
 METHODS = {"act": ("s",), "learn": ("s", "a", "r", "s2", "done"), "end_episode": ()}

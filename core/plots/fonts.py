@@ -4,7 +4,7 @@ import textwrap
 
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 
-from core.text import columns_of, printable
+from core.text import clipped, columns_of, printable
 
 # Matplotlib's own font has no Japanese. These come with Linux, macOS and Windows.
 JAPANESE = ("Noto Sans CJK JP", "IPAexGothic", "Hiragino Sans", "Yu Gothic", "Meiryo")
@@ -31,5 +31,4 @@ def wrapped(text: str, columns: int) -> str:
 
 def label(text: str, most: int = 32) -> str:
     """A name, with each of its lines cut to so many letters."""
-    lines = map(printable, text.split("\n"))
-    return "\n".join(line if len(line) <= most else f"{line[: most - 1]}…" for line in lines)
+    return "\n".join(clipped(printable(line), most) for line in text.split("\n"))

@@ -52,16 +52,11 @@ def value_panels(where: Backdrop, tables: Mapping[str, Table], moves: str) -> li
         noun = tr(layout.noun) + f" ({moves})" * (first.moves is not None)
         return [Bars(names, values, x_label=tr("value"), y_label=noun, notes=notes)]
     ordered, places = isinstance(layout, Chain | Capital), np.array(live, dtype=float)
-    lines = [
-        Line(name * (len(values) > 1), places, V)._replace(
-            style="points"
-            if not ordered
-            else "exact"
-            if name == tr(where.mdp.exact) and i
-            else "line"
-        )
-        for i, (name, V) in enumerate(values.items())
-    ]
+    lines = []
+    for i, (name, V) in enumerate(values.items()):
+        line = Line(name * (len(values) > 1), places, V, style="line" if ordered else "points")
+        is_reference = ordered and i > 0 and name == tr(where.mdp.exact)
+        lines.append(line._replace(style="exact") if is_reference else line)
     ticks = None
     if not isinstance(layout, Capital):
         ticks = {float(s): where.states[s] for s in live[:: len(live) // (8 + 4 * ordered) + 1]}
@@ -89,12 +84,10 @@ def _actions(where: Backdrop, moves: Bools, s: int) -> list[str]:
 def _arms(
     where: Backdrop, s: int, tables: Mapping[str, Table], moves: str, notes: list[str]
 ) -> Panel:
-    """With one state to act in, the news is in its actions."""
+    """With only one state to act in, show the values of its actions."""
     mdp, first = where.mdp, next(iter(tables.values()))
-    arms, noun = (
-        np.array(mdp.pairs(s)),
-        tr("arm") if isinstance(where.layout, Bandit) else tr("action"),
-    )
+    arms = np.array(mdp.pairs(s))
+    noun = tr("arm") if isinstance(where.layout, Bandit) else tr("action")
     series = {name: table.Q[arms] for name, table in tables.items() if table.Q is not None}
     if len(tables) > 1 or not series:  # a bandit's estimates, beside what they estimate
         series[tr(mdp.exact)] = mdp.reward[mdp.first_outcome[arms]]

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from core.arrays import frozen
-from core.mdp import MDP, Row, start_odds
+from core.mdp import MDP, Row, start_distribution
 from core.options import Option
 from core.worlds.common import Demo
 from core.worlds.layouts import Cards
@@ -68,7 +68,7 @@ def build(dealer_sticks: int) -> tuple[MDP, Cards]:
     sticks = mdp.pair_action == mdp.actions.index("stick")
     mdp = replace(
         mdp,
-        start=start_odds(names, mdp.terminal, start + [0] * len(ENDS)),
+        start=start_distribution(names, mdp.terminal, start + [0] * len(ENDS)),
         policies={f"stick-on-{n}": sticks == (sums[mdp.pair_state] >= n) for n in (17, 20)},
     )
     return mdp, Cards(sum=sums, dealer=dealers, ace=aces)

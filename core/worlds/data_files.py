@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from core import limits
-from core.errors import InputError, listing
+from core.errors import InputError
 from core.language import later
 from core.options import Option
+from core.text import listing
 from core.toml_files import at
 from core.worlds.common import GAMMA, Built
 from core.worlds.given.arrays import ORDERS, mdp_from_arrays, order_in_doubt

@@ -1,4 +1,4 @@
-"""Gymnasium's 4×4 frozen lake. With slip = 2/3, a move goes each of three ways with equal odds."""
+"""Gymnasium's 4×4 frozen lake. With slip = 2/3, a move goes each of three ways equally often."""
 
 from functools import partial
 

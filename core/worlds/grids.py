@@ -11,7 +11,7 @@ from core import limits
 from core.arrays import Bools, Floats, Ints, frozen
 from core.errors import InputError
 from core.language import tr
-from core.mdp import MDP, check_size, start_odds
+from core.mdp import MDP, check_size
 from core.options import Option
 from core.worlds.layouts import DONE, EXIT, MOVES, START, WALL, Grid
 from core.worlds.maps import FLOOR, Cell, GridMap
@@ -57,12 +57,12 @@ def _outcomes(moveless: Bools, next_state: Ints, reward: Floats, drawn: GridMap)
     """The outcomes of each action, given what each move does: [state, move, gust]."""
     moves = _INTENDED_THEN_SIDEWAYS[:, : 3 if drawn.slip else 1]
     slips, gusts = ([1 - p, p / 2, p / 2] for p in (drawn.slip, drawn.gusts))
-    odds = np.outer(slips[: moves.shape[1]], gusts[: next_state.shape[2]]).ravel()
-    shape = len(moveless), len(MOVES), len(odds)
+    chances = np.outer(slips[: moves.shape[1]], gusts[: next_state.shape[2]]).ravel()
+    shape = len(moveless), len(MOVES), len(chances)
     return columns(
         ~moveless[:, None, None],
         next_state=next_state[:, moves].reshape(shape),
-        probability=odds,
+        probability=chances,
         reward=reward[:, moves].reshape(shape),
     )
 
@@ -114,8 +114,7 @@ def build_map(drawn: GridMap) -> tuple[MDP, Grid]:
         grid, terminal = replace(grid, exits=exits), np.append(terminal, True)
     mdp = grid_mdp(grid, table, terminal, drawn.gamma)
     if drawn.start is not None:
-        there = np.arange(mdp.n_states) == mdp.state_index(drawn.start)
-        mdp = replace(mdp, start=start_odds(mdp.states, mdp.terminal, there))
+        mdp = mdp.starting_in(mdp.state_index(drawn.start))
     return mdp, grid
 
 

@@ -14,7 +14,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from core.errors import InputError
-from core.mdp import MDP, Row, check_size, start_odds
+from core.mdp import MDP, Row, check_size, start_distribution
 from core.worlds.layouts import DONE, LIVE
 from core.worlds.outcomes import added_up
 
@@ -88,7 +88,7 @@ def mdp_of(table: Table, start: Start, gamma: float, actions: Sequence[str] = ()
         actions=actions,
     )
     weights = [start.get(s, 0.0) for s in table] + [0.0] * (mdp.n_states - len(table))
-    return replace(mdp, start=start_odds(mdp.states, mdp.terminal, weights))
+    return replace(mdp, start=start_distribution(mdp.states, mdp.terminal, weights))
 
 
 def reachable(table: Table, start: Iterable[Hashable]) -> set[Hashable]:

@@ -16,7 +16,7 @@ from core.errors import InputError
 from core.language import tr
 from core.mdp import WRITTEN_TOLERANCE, Row
 
-_ROUNDING = 1e-14  # what 1 − (0.7 + 0.2 + 0.1) may leave is no way out of a loop
+_ROUNDING = 1e-14  # 1 − (0.7 + 0.2 + 0.1) is not 0, but must not become a way out of a loop
 
 
 class Columns(TypedDict):

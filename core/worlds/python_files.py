@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from core import visitor
-from core.errors import InputError, listing, unknown
+from core.errors import InputError, unknown
 from core.language import later
 from core.mdp import MDP
 from core.options import Option, Value, parse_value
 from core.own.errors import FAILURES, blame
 from core.own.isolation import printing_aside
 from core.own.loading import load_module
+from core.text import listing
 from core.worlds.common import Built
 from core.worlds.names import remark
 from core.worlds.world import Blueprint, World

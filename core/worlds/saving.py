@@ -35,9 +35,9 @@ def _lines(mdp: MDP, name: str, horizon: int | None) -> Iterator[str]:
     if horizon is not None:
         yield f"horizon = {horizon}"
     if mdp.counted:
-        yield f"counted = {mdp.counted}  # the logged moves that these odds were estimated from"
-    odds = (f"{states[s]} = {p!r}" for s, p in enumerate(mdp.start.tolist()) if p)
-    yield f"states = [{', '.join(states)}]\nstart = {{ {', '.join(odds)} }}"
+        yield f"counted = {mdp.counted}  # the logged moves that these chances were estimated from"
+    chances = (f"{states[s]} = {p!r}" for s, p in enumerate(mdp.start.tolist()) if p)
+    yield f"states = [{', '.join(states)}]\nstart = {{ {', '.join(chances)} }}"
     yield f"terminal = [{', '.join(states[s] for s in np.flatnonzero(mdp.terminal).tolist())}]"
     yield "transitions = ["
     for pair, (s, a) in enumerate(zip(mdp.pair_state, mdp.pair_action, strict=True)):

@@ -14,7 +14,7 @@ from core.arguments import checked
 from core.arrays import Ints, frozen
 from core.errors import InputError, require_extra, unknown
 from core.language import tr
-from core.mdp import MDP, start_odds
+from core.mdp import MDP
 from core.options import Option, Value
 from core.worlds.arms import Arms, Draw
 from core.worlds.changes import CHANGE, Scheduled, after_each, check_reached, parse_changes, written
@@ -325,16 +325,9 @@ def _changing(world: World, changes: tuple[Scheduled, ...]) -> World:
 
 
 def _starting_in(world: World, name: str) -> World:
-    def only(mdp: MDP, s: int) -> MDP:
-        odds = start_odds(mdp.states, mdp.terminal, np.arange(mdp.n_states) == s)
-        return replace(mdp, start=odds)
-
-    s = world.state_at(name)
+    s, base = world.state_at(name), world.base
     place = int(world.place[s])
-    if (
-        world.base.terminal[place]
-        and (copy := world.base.states[place] + LIVE) in world.base.states
-    ):
-        s += world.base.state_index(copy) - place
-    base = only(world.base, int(world.place[s]))
-    return replace(world, base=base, mdp=base if world.horizon is None else only(world.mdp, s))
+    if base.terminal[place] and (copy := base.states[place] + LIVE) in base.states:
+        s += base.state_index(copy) - place
+    base = base.starting_in(int(world.place[s]))
+    return replace(world, base=base, mdp=world.mdp.starting_in(s) if world.horizon else base)

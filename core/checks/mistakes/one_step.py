@@ -58,11 +58,11 @@ def _one_step(
     """`target` gives a number, or several of which any may be used, or none for no update."""
 
     def due(batch: Batch, rule: Rule) -> list[Due]:
-        kept, table, found = batch.recording, batch.before, []
+        recording, table, found = batch.recording, batch.before, []
         for t, entry, rights in batch.due:
-            s, a, r, s2, done, last, _ = kept.steps[t]
-            rows = kept.row(table, s), kept.row(table, s2), table[s2].tolist()
-            known = r, kept.mdp.gamma, rule.epsilon or 0.0, a, table.item(entry), *rows
+            s, a, r, s2, done, last, _ = recording.steps[t]
+            rows = recording.row(table, s), recording.row(table, s2), table[s2].tolist()
+            known = r, recording.mdp.gamma, rule.epsilon or 0.0, a, table.item(entry), *rows
             made = [target(Move(*known, done, last and not done, right)) for right in rights]
             if flat := [x for one in made for x in (one if isinstance(one, list) else [one])]:
                 found.append(Due(t, entry, tuple(flat)))

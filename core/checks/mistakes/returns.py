@@ -16,9 +16,9 @@ def _returning(
     formula: str, cause: str, returns: Callable[[list[float], float], list[float]]
 ) -> WrongTarget:
     def due(batch: Batch, rule: Rule) -> list[Due]:
-        kept = batch.recording
-        targets = returns([kept.steps[t].r for t in batch.times], kept.mdp.gamma)
-        return visits(kept, batch.times, targets, rule.style) if batch.due else []
+        recording = batch.recording
+        targets = returns([recording.steps[t].r for t in batch.times], recording.mdp.gamma)
+        return visits(recording, batch.times, targets, rule.style) if batch.due else []
 
     return WrongTarget(formula, cause, due)
 
@@ -27,9 +27,9 @@ def _over(times: Callable[[Batch], range]) -> Callable[[Batch, Rule], list[Due]]
     """Learning from these steps as if they were one whole episode."""
 
     def due(batch: Batch, rule: Rule) -> list[Due]:
-        kept, span = batch.recording, times(batch)
-        targets = _returns([kept.steps[t].r for t in span], kept.mdp.gamma)
-        return visits(kept, span, targets, rule.style)
+        recording, span = batch.recording, times(batch)
+        targets = _returns([recording.steps[t].r for t in span], recording.mdp.gamma)
+        return visits(recording, span, targets, rule.style)
 
     return due
 

@@ -75,20 +75,20 @@ def read_table(file: WorldFile, parameters: Parameters, gamma: float) -> tuple[B
                 + tr("A state needs transitions of its own, or a place under terminal.")
             ) from None
     with at("start"):
-        odds = _start_odds(file.start, known, parameters)
-        start = list(odds) or [known.meant(name) for name in checked_names(file.start)]
+        chances = _start_chances(file.start, known, parameters)
+        start = list(chances) or [known.meant(name) for name in checked_names(file.start)]
     with at("states"):
         states = [known.meant(name) for name in checked_names(file.states)]
     known.refuse_stray_twins({*(e.to for e in entries), *start, *states})
     parameters.use(amount for e in entries for amount in (e.probability, e.reward))
-    parameters.use(odds.values())
+    parameters.use(chances.values())
     counted = int(_COUNTED.parse(file.counted or 0))
     layout = {"chain": Chain, "list": Listed, None: Layout}[file.layout]()
 
     def build(values: Mapping[str, float]) -> tuple[MDP, Layout]:
         rows = _without_loops(added_up(_rows(entries, values)), terminal)
         with at("start"):
-            first = _shares(odds, values) if odds else start
+            first = _shares(chances, values) if chances else start
         mdp = MDP.from_rows(rows, terminal=terminal, start=first, gamma=gamma, states=states)
         return replace(mdp, counted=counted), layout
 
@@ -101,23 +101,23 @@ def _probability(parameters: Parameters, given: Amount) -> Amount:
     return parameters.amount(given, probability=True)
 
 
-def _start_odds(start: object, known: States, parameters: Parameters) -> dict[str, Amount]:
+def _start_chances(start: object, known: States, parameters: Parameters) -> dict[str, Amount]:
     """The chances in `start = { a = 0.9, b = 0.1 }`. Empty if the start is not given so."""
-    odds = {}
+    chances = {}
     for name, given in start.items() if isinstance(start, dict) else ():
-        if (state := known.meant(checked_name(name))) in odds:
+        if (state := known.meant(checked_name(name))) in chances:
             raise InputError(tr("The state {state!r} is given twice.", state=state))
         with at(repr(state)):
-            odds[state] = _probability(parameters, given)
-    if list(odds.values()).count(REST) > 1:
+            chances[state] = _probability(parameters, given)
+    if list(chances.values()).count(REST) > 1:
         raise InputError(tr('It has "rest" more than once.'))
-    return odds
+    return chances
 
 
-def _shares(odds: Mapping[str, Amount], values: Mapping[str, float]) -> dict[str, float]:
-    stated = {state: value_of(p, values) for state, p in odds.items() if p != REST}
+def _shares(chances: Mapping[str, Amount], values: Mapping[str, float]) -> dict[str, float]:
+    stated = {state: value_of(p, values) for state, p in chances.items() if p != REST}
     rest = rest_of(stated.values())
-    shares = {state: stated.get(state, rest) for state in odds}
+    shares = {state: stated.get(state, rest) for state in chances}
     check_sum(fsum(shares.values()))
     return shares
 

@@ -84,11 +84,11 @@ def mdp_from_table(table: Table, start: Mapping[Hashable, float] | None) -> MDP:
         first = dict(start)
     actions = in_order(dict.fromkeys(a for s in table for a in table[s]))
     mdp = mdp_of(table, first, 1.0, names_of(actions, "actions"))
-    odds = {name: p for name, p in zip(mdp.states, mdp.start.tolist(), strict=True) if p}
+    chances = {name: p for name, p in zip(mdp.states, mdp.start.tolist(), strict=True) if p}
     if start is None:  # not in the absorbing states, which are about to become terminal
         ends = finished(mdp).terminal
-        return finished(mdp, [name for name in odds if not ends[mdp.state_index(name)]] or None)
-    return finished(mdp, odds)
+        return finished(mdp, [name for name in chances if not ends[mdp.state_index(name)]] or None)
+    return finished(mdp, chances)
 
 
 def in_order(keys: Iterable[Any]) -> list[Any]:

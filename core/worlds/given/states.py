@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Floats, frozen, offsets
 from core.errors import InputError, unknown
 from core.language import tr
-from core.mdp import MDP, start_odds
+from core.mdp import MDP, start_distribution
 from core.toml_files import at
 from core.worlds.outcomes import check_sum
 
@@ -89,7 +89,7 @@ def finished(mdp: MDP, start: Any = None, terminal: Any = None) -> MDP:
     if ends.all():
         raise InputError(tr("Every state is terminal, or only loops and pays nothing."))
     weights = None if start is None else weights_of(start, mdp.states, "start")
-    mdp = replace(mdp, start=start_odds(mdp.states, ends, weights))
+    mdp = replace(mdp, start=start_distribution(mdp.states, ends, weights))
     if np.array_equal(ends, mdp.terminal):
         return mdp
     pairs, outcomes = ~ends[mdp.pair_state], ~ends[state]

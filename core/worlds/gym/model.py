@@ -17,7 +17,7 @@ from core.worlds.nested_table import Start, Table, merged, table_of
 @dataclass(frozen=True)
 class Model:
     table: Table
-    start: Start  # empty if the environment does not give the odds
+    start: Start  # empty if the environment does not give the chances
     horizon: int | None = None
     # These say how it was made, so two models that differ only here are equal.
     inner_state: dict[Hashable, Hashable] = field(default_factory=dict, compare=False)
@@ -55,14 +55,14 @@ def _discrete(env: Any) -> bool:
 
 def _start(env: Any, table: Table) -> Start:
     try:
-        odds = env.get_wrapper_attr("initial_state_distrib")
+        chances = env.get_wrapper_attr("initial_state_distrib")
     except AttributeError:
         return {}
-    if odds is None:
+    if chances is None:
         return {}
-    if not (total := float(np.sum(odds))) > 0:
+    if not (total := float(np.sum(chances))) > 0:
         raise InputError("It has no state to start in.")
-    return {s: float(p) / total for s, p in zip(table, odds, strict=True) if p}
+    return {s: float(p) / total for s, p in zip(table, chances, strict=True) if p}
 
 
 def _registered(limit: Any) -> bool:

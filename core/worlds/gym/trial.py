@@ -1,7 +1,7 @@
 """Play an environment, and refuse it unless `reset` and `step` do what its model says.
 
-An outcome that the table lacks is proof at once. Wrong odds are found by a likelihood ratio: the
-counts' likelihood under odds that are not known, over their likelihood under the table's. If the
+An outcome that the table lacks is proof at once. Wrong chances are found by a likelihood ratio: the
+counts' likelihood under chances that are not known, over their likelihood under the table's. If the
 table is right, the chance that this ratio ever reaches K is at most 1/K (Ville's inequality),
 however the moves are chosen and however often we look.
 """
@@ -15,15 +15,16 @@ from typing import Any
 from gymnasium import wrappers
 from gymnasium.envs.toy_text import CliffWalkingEnv, FrozenLakeEnv, TaxiEnv
 
-from core.errors import InputError, listing
+from core.errors import InputError
+from core.text import listing
 from core.worlds.gym.model import Model, layers, time_limit
 from core.worlds.nested_table import Start
 
-FALSE_ALARM = 1e-9  # the most chance, in each test, of refusing odds that are right
+FALSE_ALARM = 1e-9  # the most chance, in each test, of refusing chances that are right
 RESETS = 2_000
 ROUNDS, STEPS_A_ROUND = 10, 2_000
 _DETOUR = 20  # steps that it is worth walking to reach an action that has been tried once less
-_STRENGTHS = (1, 30, 1000)  # of the priors around the table's odds: for large errors, and small
+_STRENGTHS = (1, 30, 1000)  # of the priors around the table's chances: for large errors, and small
 
 TOY_TEXT = (CliffWalkingEnv, FrozenLakeEnv, TaxiEnv)  # they draw from P, and keep the state in `s`
 _PASSIVE = (
@@ -51,25 +52,25 @@ def checked(env: Any, model: Model) -> Model:
         trial = _Trial(env, model)
         for _ in range(ROUNDS):
             trial.walk(STEPS_A_ROUND)
-            trial.check_odds()
+            trial.check_chances()
         trial.linger(ROUNDS * STEPS_A_ROUND // 4)
         if isinstance(inner, TOY_TEXT):
             trial.visit_the_rest()
-        trial.check_odds()
+        trial.check_chances()
     except InputError as error:
         suspects = f" It is wrapped in {listing(active)}." if active else ""
         raise InputError(f"Its table does not describe it: {error}{suspects}") from None
     return replace(model, horizon=trial.own_limit or model.horizon)
 
 
-def evidence(counts: Sequence[int], odds: Sequence[float]) -> float:
-    """The log likelihood ratio against these odds. The unknown odds have Dirichlet priors."""
-    seen = [(n, p) for n, p in zip(counts, odds, strict=True) if n]
+def evidence(counts: Sequence[int], chances: Sequence[float]) -> float:
+    """The log likelihood ratio against these chances. The unknown chances have Dirichlet priors."""
+    seen = [(n, p) for n, p in zip(counts, chances, strict=True) if n]
     ratios = [
         lgamma(weight)
         - lgamma(weight + sum(counts))
         + sum(lgamma(weight * p + n) - lgamma(weight * p) - n * log(p) for n, p in seen)
-        for weight in (strength * len(odds) for strength in _STRENGTHS)
+        for weight in (strength * len(chances) for strength in _STRENGTHS)
     ]
     return max(ratios) - log(len(ratios))
 
@@ -86,7 +87,7 @@ def _real_start(env: Any, model: Model) -> Start:
     if len(counts) == 1:
         return dict.fromkeys(counts, 1.0)
     if not claimed:
-        raise InputError("reset starts at random, and no initial_state_distrib gives the odds.")
+        raise InputError("reset starts at random, and no initial_state_distrib gives the chances.")
     s = max(counts, key=lambda s: counts[s] / RESETS - claimed.get(s, 0))
     raise InputError(
         f"reset started in state {s} in {counts[s] / RESETS:.1%} of {RESETS:,} tries, "
@@ -113,7 +114,7 @@ class _Trial:
         self.s: Hashable = int(self.env.reset()[0])
         self.first, self.t = self.s, 0
         if self.s not in self.model.start:
-            raise InputError(f"reset sometimes starts in state {self.s}, with odds not given.")
+            raise InputError(f"reset sometimes starts in state {self.s}, with chances not given.")
 
     def step(self, a: Hashable) -> None:
         s2, r, done, truncated, _ = self.env.step(a)
@@ -185,21 +186,21 @@ class _Trial:
                     self.s, self.env.unwrapped.s = s, self.model.inner_state.get(s, s)
                     self.step(a)
 
-    def check_odds(self) -> None:
-        """Test each action alone, and pooled with all that have the same odds."""
+    def check_chances(self) -> None:
+        """Test each action alone, and pooled with all that have the same chances."""
         pools = defaultdict(list)
         for s, actions in self.counts.items():
             for a, counts in actions.items():
                 if len(counts) > 1 and any(counts):
-                    odds = tuple(o.probability for o in self.table[s][a])
+                    chances = tuple(o.probability for o in self.table[s][a])
                     for where in (f"action {a} in state {s}", f"action {a}", "step"):
-                        pools[where, odds].append(counts)
+                        pools[where, chances].append(counts)
         most_pools = 3 * sum(map(len, self.table.values()))
-        for (where, odds), members in pools.items():
+        for (where, chances), members in pools.items():
             counts = [sum(column) for column in zip(*members, strict=True)]
-            if evidence(counts, odds) > log(most_pools / FALSE_ALARM):
+            if evidence(counts, chances) > log(most_pools / FALSE_ALARM):
                 seen = listing([f"{n / sum(counts):.2f}" for n in counts])
                 raise InputError(
-                    f"in {sum(counts):,} tries, {where} had the odds {seen}, "
-                    f"where the table has {listing([f'{p:.2f}' for p in odds])}."
+                    f"in {sum(counts):,} tries, {where} had the frequencies {seen}, "
+                    f"where the table has {listing([f'{p:.2f}' for p in chances])}."
                 )
