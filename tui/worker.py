@@ -16,6 +16,7 @@ from core.compiled import speed
 from core.engine.classroom import Job
 from core.engine.entries import Entry
 from core.engine.moment import Moment
+from core.engine.pace import SLICE
 from core.engine.snapshots import Position
 
 T = TypeVar("T")
@@ -175,6 +176,10 @@ class Worker:
         room, good = self.room, self.room.position
 
         try:
+            # In Python one step's planning can take seconds, and no key could interrupt it.
+            planners = [run for run in room.runs if run.learner.plans]
+            while not all([run.compile(SLICE) for run in planners]) and speed.is_compiling():
+                yield Progress(room.log, room.now, compiling=True)
             while room.work(job):
                 good = room.position
                 yield Progress(room.log, room.now, speed.is_compiling())

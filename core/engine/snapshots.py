@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from core.engine.footprint import held, learnt
 from core.engine.moment import Moment
-from core.engine.pace import SLICE
 
+GAP = 0.02  # seconds of work between two, which is what a step back may have to replay
+COPYING = 2**28  # bytes for each second of work, at the most, or copying would take over
 MOST = 32
 FEWEST = 3  # the first, the latest, and one to undo the latest change from
 BYTES = 256 * 2**20  # a large world gets fewer snapshots, and a slower step back
@@ -38,11 +39,8 @@ class Snapshots:
     def offer(self, position: Position, moment: Moment, seconds: float) -> None:
         """Count some work, and keep this moment if replaying up to it would take a while."""
         self._work += seconds
-        if self._work - self._kept[-1].work < SLICE / 2:
-            return
-        if (
-            self._work - self._kept[-1].work < learnt(moment.runs) / 2**28
-        ):  # copying must not take over
+        since = self._work - self._kept[-1].work
+        if since < GAP or since < learnt(moment.runs) / COPYING:
             return
         self._kept.append(Snapshot.of(position, self._work, moment))
         while len(self) > MOST or (len(self) > FEWEST and self._size(moment) > BYTES):
