@@ -1,5 +1,6 @@
 """Names for the arrays that everything is stored in, and sums over their ragged rows."""
 
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,6 +10,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 Array = TypeVar("Array", bound=NDArray[Any])
+
+MANY = 2000  # entries, from which it pays to look for a quicker way to reduce them
 
 
 def frozen(array: Array) -> Array:
@@ -25,7 +28,15 @@ def offsets(lengths: Ints) -> Ints:
 def reduce_rows(ufunc: np.ufunc, values: NDArray[Any], first: Ints) -> NDArray[Any]:
     """Reduce each row `values[..., first[i]:first[i + 1]]`. An empty row gives 0."""
     filled = first[:-1] < first[1:]
-    reduced = ufunc.reduceat(values, first[:-1][filled], axis=-1)
+    starts = first[:-1][filled]
+    width = values.shape[-1] // max(len(starts), 1)
+    short = values.size > MANY and 1 < width < 8 and values.dtype == np.float64
+    if short and (np.diff(starts, append=first[-1]) == width).all():
+        # reduceat is slow on short rows. Whole columns give the same bits, in this order.
+        head, *rest = values.reshape(-1, width).T
+        reduced = ufunc(head, reduce(ufunc, rest)).reshape(*values.shape[:-1], -1)
+    else:
+        reduced = ufunc.reduceat(values, starts, axis=-1)
     result = np.zeros((*values.shape[:-1], len(filled)), dtype=reduced.dtype)
     result[..., filled] = reduced
     return result

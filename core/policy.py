@@ -25,7 +25,7 @@ PolicyLike = str | Mapping[Any, Any] | Sequence[Any] | np.ndarray | Callable[[st
 def even_policy(mdp: MDP, allowed: Bools) -> Floats:
     """Choose evenly among the allowed pairs. Leading dimensions are kept."""
     counts: Floats = mdp.per_state(np.add, allowed.astype(np.float64))
-    return allowed / counts[..., mdp.pair_state]
+    return allowed / counts.repeat(mdp.n_actions, axis=-1)
 
 
 def random_policy(mdp: MDP) -> Floats:
@@ -34,8 +34,8 @@ def random_policy(mdp: MDP) -> Floats:
 
 def greedy_policy(mdp: MDP, Q: Floats) -> Floats:
     """The greedy policy with exact ties split evenly. Q may have leading dimensions."""
-    Q = np.where(np.isnan(Q), -np.inf, Q)
-    return even_policy(mdp, np.equal(Q, mdp.per_state(np.maximum, Q)[..., mdp.pair_state]))
+    Q = np.fmax(Q, -np.inf)  # NaN ranks last
+    return even_policy(mdp, Q == mdp.per_state(np.maximum, Q).repeat(mdp.n_actions, axis=-1))
 
 
 def parse_policy(mdp: MDP, policy: PolicyLike) -> Floats:
