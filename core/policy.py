@@ -35,7 +35,7 @@ def random_policy(mdp: MDP) -> Floats:
 def greedy_policy(mdp: MDP, Q: Floats) -> Floats:
     """The greedy policy with exact ties split evenly. Q may have leading dimensions."""
     Q = np.fmax(Q, -np.inf)  # NaN ranks last
-    return even_policy(mdp, Q == mdp.per_state(np.maximum, Q).repeat(mdp.n_actions, axis=-1))
+    return even_policy(mdp, mdp.per_state(np.maximum, Q).repeat(mdp.n_actions, axis=-1) == Q)
 
 
 def parse_policy(mdp: MDP, policy: PolicyLike) -> Floats:

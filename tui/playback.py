@@ -234,6 +234,9 @@ class Playback:
             self._worker = self._worker.successor()
             self._playing = self._gliding = self._given = False
 
+    def compile_ahead(self) -> None:
+        self._worker.compile_ahead()
+
     def stop_agent(self) -> None:
         """Stop a user's agent that hangs. Until then no other can play."""
         TURNS.end()

@@ -7,10 +7,10 @@ An action is a generator that runs on the screen's thread. It hands its work on 
 import copy
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import NamedTuple, TypeVar, cast
 
-from core import Classroom, InputError
+from core import Classroom, InputError, Run, Setup, visitor
 from core.background import Task
 from core.compiled import speed
 from core.engine.classroom import Job
@@ -23,6 +23,7 @@ T = TypeVar("T")
 Action = Generator[Task[object], None, T]  # yields each task that it has to wait for
 
 LONGEST_WAIT = 0.5  # seconds that the screen waits for a task, before it says that it is busy
+AHEAD = 0.1  # seconds that a new picture has to itself, before its learners are compiled
 SEARCH = 1.0  # seconds spent, after a long job has failed, to find the very step that fails
 
 
@@ -55,6 +56,8 @@ class Worker:
         self._awaited: Task[object] | None = None  # by the first of the actions
         self._playing: Task[Progress] | None = None  # the task that works on the job
         self._shown: Progress | None = None  # a copy, for as long as a task has the room
+        self._compiled_for: Setup | None = None
+        self._ahead: Task[None] | None = None
 
     @property
     def moment(self) -> Moment:
@@ -94,6 +97,24 @@ class Worker:
         self._carry_on(0, None)
         if self._playing is not None:
             self._shown = self._playing.latest or self._shown
+
+    def compile_ahead(self) -> None:
+        """Have the present learners ready by the time that someone fast-forwards."""
+        moment = self.moment
+        # A room full of visitors would all start compilers at once.
+        if moment.setup is self._compiled_for or visitor.is_here():
+            return
+        self._compiled_for = moment.setup
+
+        def work(runs: list[Run]) -> Generator[None, None, None]:
+            sleep(AHEAD)
+            for run in runs:
+                yield
+                run.compile(0)
+
+        if self._ahead is not None:
+            self._ahead.stop()
+        self._ahead = Task(work([run.copy() for run in moment.runs if run.learner.compiles]))
 
     def close(self) -> None:
         """Forget the actions and the job. A task that hangs keeps the room for ever."""
@@ -178,7 +199,7 @@ class Worker:
         try:
             # In Python one step's planning can take seconds, and no key could interrupt it.
             planners = [run for run in room.runs if run.learner.plans]
-            while not all([run.compile(SLICE) for run in planners]) and speed.is_compiling():
+            while not all(run.compile(SLICE) for run in planners) and speed.is_compiling():
                 yield Progress(room.log, room.now, compiling=True)
             while room.work(job):
                 good = room.position

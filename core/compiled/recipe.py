@@ -17,14 +17,14 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, IntEnum
 from functools import partial
 from importlib import import_module
-from inspect import getattr_static, isfunction
+from inspect import isfunction
 from types import CellType, FunctionType, ModuleType, NoneType
 from typing import Any
 
 import numpy as np
 
 from core.compiled.packing import Array, Layout, Row
-from core.compiled.rules import names_in, reached
+from core.compiled.rules import attributes, names_in, reached
 from core.parts import Growing, Part
 
 ENTERED = "play", "again", "__getitem__", "__setitem__", "__len__"  # with no name in the code
@@ -66,10 +66,9 @@ class _Writer(pickle.Pickler):
 
     def _class(self, cls: Any) -> Any:
         if issubclass(cls, Part):
-            found = ((name, getattr_static(cls, name)) for name in dir(cls))
             used = {
                 name: x
-                for name, x in found
+                for name, x in attributes(cls).items()
                 if isinstance(x, int | float) or (isfunction(x) and x in self._methods)
             }
             return type, (cls.__name__, (Growing,) * issubclass(cls, Growing), used)
@@ -109,8 +108,8 @@ def _usable(
     return usable
 
 
-def _module(name: str, attributes: dict[str, Any]) -> ModuleType:
-    vars(module := ModuleType(name)).update(attributes)
+def _module(name: str, values: dict[str, Any]) -> ModuleType:
+    vars(module := ModuleType(name)).update(values)
     return module
 
 

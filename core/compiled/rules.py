@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from inspect import getattr_static, isfunction
+from inspect import isfunction
 from itertools import chain, pairwise
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -38,13 +38,18 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
             yield from _instructions(constant)
 
 
+def attributes(cls: type) -> dict[str, object]:
+    """Its own and those that it inherits, as they stand in the classes' bodies."""
+    return {name: x for base in cls.__mro__[-2::-1] for name, x in vars(base).items()}
+
+
 def reached(
     classes: Iterable[type], first: Sequence[str]
 ) -> tuple[list[FunctionType], list[FunctionType]]:
     """The methods that the first may come to call, judged by their names, and plain functions."""
     methods: list[FunctionType] = []
     helpers: list[FunctionType] = []
-    classes, names = dict.fromkeys(classes), list(first)
+    namespaces, names = [attributes(cls) for cls in dict.fromkeys(classes)], list(first)
 
     def follow(function: FunctionType, found: list[FunctionType]) -> None:
         if function in found or function.__module__.startswith(("numpy", "numba", "random")):
@@ -56,8 +61,8 @@ def reached(
             follow(helper, helpers)
 
     for name in names:  # the list grows on the way
-        for cls in classes:
-            if isfunction(method := getattr_static(cls, name, None)):
+        for namespace in namespaces:
+            if isfunction(method := namespace.get(name)):
                 follow(method, methods)
     return methods, helpers
 

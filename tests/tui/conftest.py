@@ -54,6 +54,12 @@ def _patient_screen(monkeypatch):
     monkeypatch.setattr("tui.worker.LONGEST_WAIT", 60)
 
 
+@pytest.fixture(autouse=True)
+def _nothing_compiled_ahead(monkeypatch):
+    """Few tests fast-forward, and each learner would take a second or two."""
+    monkeypatch.setattr(Controller, "compile_ahead", lambda self: None)
+
+
 @pytest.fixture
 def show():
     @asynccontextmanager

@@ -82,6 +82,17 @@ def test_the_first_frame_needs_neither_numba_nor_scipy_nor_utf_8():
         assert terminal.output.isascii()
 
 
+def test_the_learners_are_compiled_before_anyone_asks(tmp_path):
+    command = sys.executable, "-m", "tui", "--paused", "--learner", "td"
+    with Terminal(*command, NUMBA_CACHE_DIR=str(tmp_path)) as terminal:
+        terminal.wait_for("6.200")
+        for _ in range(300):
+            if list(tmp_path.glob("*/[0-9a-f]*")):
+                break
+            terminal.watch(0.2)
+        assert len(list(tmp_path.glob("*/[0-9a-f]*"))) == 1
+
+
 def test_without_a_terminal_it_points_to_run():
     done = subprocess.run(VALUELAB, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     assert done.returncode == 2

@@ -1,5 +1,6 @@
 """The `valuelab` command. Commands import what they need when they run, so `--help` is quick."""
 
+import atexit
 import codecs
 import difflib
 import gc
@@ -67,6 +68,7 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on small matrices its threads only stall
     gc.set_threshold(300_000)  # imports make many objects and no garbage
+    atexit.register(gc.freeze)  # nor need they be searched for any on the way out
     bare = not arguments and "_VALUELAB_COMPLETE" not in os.environ  # a shell asks through that
     arguments, lang = _with_command(arguments)
     if sys.stdout is None:

@@ -14,6 +14,7 @@ from core import language
 from core.errors import InputError, unknown
 from core.language import tr
 from tui.cli.help import TranslatedHelp
+from tui.cli.parsing import AsTyped
 from tui.glyphs import visible
 
 if TYPE_CHECKING:
@@ -177,7 +178,7 @@ class RunChoices(LearnerChoices):
         return setup
 
 
-class Command(TranslatedHelp, TyperCommand):
+class Command(AsTyped, TranslatedHelp, TyperCommand):
     """Refuses an option that takes one value and is given two. Typer would keep only the last."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from typer.core import TyperGroup
 
 from core.language import current, tr
 from core.text import columns_of
+from tui.cli.parsing import AsTyped
 
 NAMES = 24  # columns for an option and its value
 
@@ -21,7 +22,7 @@ class TranslatedHelp:
             formatter.write("\n".join(_page(ctx, formatter.width)))
 
 
-class Group(TranslatedHelp, TyperGroup):
+class Group(AsTyped, TranslatedHelp, TyperGroup):
     pass
 
 

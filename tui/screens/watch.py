@@ -59,6 +59,10 @@ class WatchScreen(CanvasScreen):
         )
         draw_screen(canvas, frame, self.hints(), quiet)
 
+    def redraw(self) -> None:
+        super().redraw()
+        self.controller.compile_ahead()
+
     def terms(self) -> dict[str, str]:
         learners = self.controller.frame().learners
         own = {seen.run.learner.title: seen.run.learner.about for seen in learners}

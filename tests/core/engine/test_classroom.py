@@ -64,7 +64,7 @@ def test_the_history_does_not_depend_on_how_the_run_was_cut_up():
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("learners", [("mc", "td"), ("mc:visits=first", "policy-iteration", "mc")])
 def test_every_step_back_and_forward_is_exact(seed, learners, state, monkeypatch):
-    monkeypatch.setattr(snapshots, "SLICE", 0.0005)  # many snapshots, so that they get thinned
+    monkeypatch.setattr(snapshots, "GAP", 0.0005)  # many snapshots, so that they get thinned
     monkeypatch.setattr(snapshots, "MOST", 5)
     room, rng = classroom(*learners), random.Random(seed)
     single_steps = [room.step] * 14 + [

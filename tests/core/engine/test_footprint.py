@@ -14,7 +14,7 @@ from core.engine.footprint import held, learnt
 def test_old_worlds_are_let_go_and_every_step_back_is_still_exact(reloading, monkeypatch, bits):
     room = Classroom(Setup.of(load_world("frozen-lake"), ["q-learning"]))
     # As on a large map: every change is worth a snapshot, and there is no room for another world.
-    monkeypatch.setattr(snapshots, "SLICE", 0)
+    monkeypatch.setattr(snapshots, "GAP", 0)
     monkeypatch.setattr(snapshots, "BYTES", sum(held(room.runs).values()) // 2)
     worlds, history = [], []
     for i in range(1, 8):

@@ -202,3 +202,9 @@ def test_compare_counts_cut_offs_as_it_counts_episodes(valuelab):
     given = "--policy=left", "--p=0", "--cutoff=5", "--episodes=3", "--seeds=4", "--learner=td"
     row = next(line for line in valuelab("compare", *given)[1].splitlines() if "  td" in line)
     assert row.split()[1:4] == ["15", "3", "3"]
+
+
+def test_text_options_need_no_pydantic():
+    script = "import sys, tui.cli; sys.modules.update(pydantic=None); tui.cli.main()"
+    command = [sys.executable, "-c", script, "run", "--learner", "td", "--episodes", "3", "--json"]
+    assert json.loads(subprocess.check_output(command))["learners"][0]["episodes"] == 3
