@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakValueDictionary, ref
 
@@ -16,6 +17,8 @@ from core.dp.exact.optimal import optimum
 from core.dp.exact.proof import prove_optimum, prove_values
 from core.dp.exact.soft import best_soft_policy
 from core.dp.exact.solution import Solution
+from core.dp.exact.sweeps import is_large
+from core.errors import InputError
 from core.mdp import MDP
 from core.options import Option
 from core.plots.backdrop import Backdrop
@@ -57,9 +60,7 @@ def solve_soft(mdp: MDP, epsilon: float) -> Solution:
     epsilon = float(EPSILON.parse(epsilon))
     if epsilon == 0:
         return solve(mdp)
-    return _memory(mdp).recall(
-        mdp, epsilon, lambda: _evaluated(mdp, best_soft_policy(mdp, epsilon))
-    )
+    return _memory(mdp).recall(mdp, epsilon, lambda: _soft(mdp, epsilon))
 
 
 def read_policy(mdp: MDP, policy: PolicyLike) -> Floats:
@@ -68,9 +69,21 @@ def read_policy(mdp: MDP, policy: PolicyLike) -> Floats:
 
 
 def _evaluated(mdp: MDP, pi: Floats) -> Solution:
-    found = Solution.from_values(mdp, evaluate_many(mdp, pi[None])[0], pi)
+    return _proved(mdp, evaluate_many(mdp, pi[None])[0], pi)
+
+
+def _proved(mdp: MDP, V: Floats, pi: Floats) -> Solution:
+    found = Solution.from_values(mdp, V, pi)
     prove_values(mdp, found.V, found.Q, found.pi)
     return found
+
+
+def _soft(mdp: MDP, epsilon: float) -> Solution:
+    pi, Q = best_soft_policy(mdp, epsilon)
+    if mdp.gamma < 1 and is_large(mdp):  # where a linear solve would be most of the work
+        with suppress(InputError):  # values that nearly cancel need one all the same
+            return _proved(mdp, mdp.per_state(np.add, pi * Q), pi)
+    return _evaluated(mdp, pi)
 
 
 def _optimal(mdp: MDP) -> Solution:

@@ -38,6 +38,8 @@ def evaluate_many(mdp: MDP, policies: Floats) -> Floats:
 
 def reachable(mdp: MDP, policy: Floats | None = None) -> Bools:
     """The states that an episode can visit, under this policy or else by any actions."""
+    if mdp.start.all():
+        return np.ones(mdp.n_states, bool)
     state, next_state = edges(mdp, np.ones(mdp.n_pairs, bool) if policy is None else policy > 0)
     return Graph(mdp.n_states, next_state, state).leading_to(mdp.start > 0)
 

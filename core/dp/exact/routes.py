@@ -15,8 +15,8 @@ from core.mdp import MDP
 
 def edges(mdp: MDP, allowed: Bools) -> tuple[Ints, Ints]:
     """The state and the next state of every outcome of the allowed pairs."""
-    outcomes = np.flatnonzero(allowed[mdp.outcome_pair])
-    return mdp.pair_state[mdp.outcome_pair[outcomes]], mdp.next_state[outcomes]
+    counts = np.diff(mdp.first_outcome)
+    return mdp.pair_state.repeat(counts * allowed), mdp.next_state[allowed.repeat(counts)]
 
 
 def risks(mdp: MDP, states: Bools) -> Bools:

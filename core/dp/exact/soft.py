@@ -1,8 +1,11 @@
 """The best ε-soft policy is the optimal policy of a world in which exploring is built in."""
 
+import math
+from fractions import Fraction
+
 import numpy as np
 
-from core.arrays import Floats, offsets
+from core.arrays import Floats, Ints, offsets
 from core.dp.bellman import action_values, as_policy
 from core.dp.exact.optimal import optimum
 from core.dp.exact.proof import prove_optimum
@@ -10,48 +13,62 @@ from core.mdp import MDP
 from core.policy import random_policy
 
 
-def best_soft_policy(mdp: MDP, epsilon: float) -> Floats:
+def best_soft_policy(mdp: MDP, epsilon: float) -> tuple[Floats, Floats]:
+    """π and its action values."""
     exploring = _exploring(mdp, epsilon)
     V, choice = optimum(exploring)
-    greedy = as_policy(exploring, choice)
-    prove_optimum(exploring, V, action_values(exploring, V), greedy)
-    return (1 - epsilon) * greedy[: mdp.n_pairs] + epsilon * random_policy(mdp)
+    Q, greedy = action_values(exploring, V), as_policy(exploring, choice)
+    prove_optimum(exploring, V, Q, greedy)
+    own = exploring.pair_state % 2 == 1
+    return (1 - epsilon) * greedy[own] + epsilon * random_policy(mdp), Q[own]
 
 
 def _exploring(mdp: MDP, epsilon: float) -> MDP:
-    """The world's own states come first, with the same pairs: there the agent chooses freely.
+    """State s becomes two. In 2s + 1 the agent chooses freely among the world's own pairs.
 
-    But each move lands in a second copy of the states, where with chance ε the agent moves at
-    random, and otherwise passes to the first copy. Passing takes no time, so it must not be
-    discounted: the new world has γ = 1, and each real move ends it with chance 1 − γ.
+    But each move lands at a gate, 2s, where with chance ε the agent moves at random, and otherwise
+    passes on to 2s + 1. One step can so become two, and the new world has a milder discount g.
+    A gate ends the episode just often enough that each real move is discounted by γ in all.
     """
-    n, end = mdp.n_states, 2 * mdp.n_states
-    live = np.flatnonzero(~mdp.terminal)
-    gate = mdp.n_pairs + (~mdp.terminal).cumsum() - 1  # the one pair of each state's second copy
-    at_random = epsilon * random_policy(mdp)[mdp.outcome_pair] * mdp.probability
-    parts = [(gate[live], np.full(len(live), 1 - epsilon), live, np.zeros(len(live)))]
-    for pair, p in (
-        (mdp.outcome_pair, mdp.probability),
-        (gate[mdp.pair_state[mdp.outcome_pair]], at_random),
-    ):
-        parts.append((pair, p * mdp.gamma, n + mdp.next_state, mdp.reward))
-        # One outcome for each pair ends the new world, and pays their mean reward.
-        chance, paid = np.bincount(pair, p), np.bincount(pair, p * mdp.reward)
-        ends = np.flatnonzero(chance)
-        mean = paid[ends] / chance[ends]
-        parts.append((ends, chance[ends] * (1 - mdp.gamma), np.full(len(ends), end), mean))
-    pair, p, next_state, reward = (np.concatenate(column) for column in zip(*parts, strict=True))
+    g = math.nextafter((1 + mdp.gamma) / 2, 1)
+    share = Fraction(mdp.gamma) / Fraction(g)  # exact, since 1 − γ may be tiny
+    at_random, passing = Fraction(epsilon) * share, (1 - Fraction(epsilon)) * share / Fraction(g)
+    live, end = np.flatnonzero(~mdp.terminal), 2 * mdp.n_states
+    each, unpaid = np.ones(len(live)), np.zeros(len(live))
+    state, next_state, p, reward = _random_moves(mdp)
+    outcomes = (
+        (state, 2 * next_state, float(at_random) * p, reward),
+        (live, 2 * live + 1, float(passing) * each, unpaid),
+        (live, np.full(len(live), end), float(1 - at_random - passing) * each, unpaid),
+    )
+    state, next_state, p, reward = map(np.concatenate, zip(*outcomes, strict=True))
     order = np.flatnonzero(p > 0)
-    order = order[np.argsort(pair[order], kind="stable")]
+    order = order[np.argsort(state[order], kind="stable")]
+    # Each gate goes just before its state's own pairs, so that sweeps carry news along the world.
+    before = mdp.first_outcome[mdp.first_pair[state[order]]]
+    counts = np.bincount(state[order])[live]
     return MDP(
         states=(),
         actions=(),
-        first_pair=offsets(np.concatenate([mdp.n_actions, ~mdp.terminal, [0]])),
+        first_pair=offsets(np.append(np.column_stack([~mdp.terminal, mdp.n_actions]), 0)),
         pair_action=np.zeros(mdp.n_pairs + len(live), dtype=np.int64),
-        first_outcome=offsets(np.bincount(pair[order])),
-        probability=p[order],
-        next_state=next_state[order],
-        reward=reward[order],
+        first_outcome=offsets(np.insert(np.diff(mdp.first_outcome), mdp.first_pair[live], counts)),
+        probability=np.insert(mdp.probability, before, p[order]),
+        next_state=np.insert(2 * mdp.next_state, before, next_state[order]),
+        reward=np.insert(mdp.reward, before, reward[order]),
         start=np.zeros(end + 1),
-        gamma=1.0,
+        gamma=g,
     )
+
+
+def _random_moves(mdp: MDP) -> tuple[Ints, Ints, Floats, Floats]:
+    """The state, next state, chance and mean reward of each outcome of a random action. Gains and
+    losses stay apart: a loop in which they cancel is not one without rewards."""
+    state = mdp.pair_state[mdp.outcome_pair]
+    key = (state * mdp.n_states + mdp.next_state) * 2 + (mdp.reward < 0)
+    order = np.argsort(key, kind="stable")
+    starts = np.flatnonzero(np.diff(key[order], prepend=-1))
+    p = mdp.probability[order]
+    chance, paid = (np.add.reduceat(x, starts) for x in (p, p * mdp.reward[order]))
+    state, next_state = state[order[starts]], mdp.next_state[order[starts]]
+    return state, next_state, chance / mdp.n_actions[state], paid / chance

@@ -125,10 +125,11 @@ def test_undiscounted_worlds():
     assert kinds == {"finite", "inf", "-inf", "nan"}
 
 
-@pytest.mark.parametrize("gamma", [0.9, 1])
+@pytest.mark.parametrize("gamma", [0, 0.9, 1 - 1e-12, 1])
 def test_soft_policies(gamma):
-    for seed in SEEDS:
-        check(random_table(seed), gamma, epsilon=Fraction(1, 4))
+    odds = [[1], [1], [HALF, HALF]] if 0.9 < gamma < 1 else ODDS
+    for seed in SEEDS if gamma in (0.9, 1) else SEEDS[:20]:
+        check(random_table(seed, odds), gamma, epsilon=Fraction(1, 4))
 
 
 @pytest.mark.parametrize("scale", [2.0**-300, 2.0**38])

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from core.dp import occupancy, solve
+from core.dp import occupancy, solve, solve_soft
 from core.errors import InputError
 from core.mdp import MDP
 from core.policy import parse_policy
@@ -97,3 +97,11 @@ def test_a_large_world_whose_moves_jump_anywhere():
 
 def test_a_deep_horizon_approaches_the_endless_task():
     assert solve(load_world("corridor", horizon=3000), "random").values["1@0"] == pytest.approx(6.2)
+
+
+def test_soft_values_of_a_large_map_are_those_of_plain_iteration():
+    mdp, V = field(70, 0.8), np.zeros(70 * 70)
+    for _ in range(130):
+        Q = np.bincount(mdp.outcome_pair, mdp.probability * (mdp.reward + 0.8 * V[mdp.next_state]))
+        V[~mdp.terminal] = 0.7 * Q.reshape(-1, 4).max(axis=1) + 0.3 * Q.reshape(-1, 4).mean(axis=1)
+    np.testing.assert_allclose(solve_soft(mdp, 0.3).V, V, rtol=0, atol=1e-9 * np.abs(V).max())
