@@ -47,7 +47,10 @@ def _translated(ordered: bytes) -> Any:
     from core.compiled.library import Library
 
     JITCPUCodegen._library_class, JITCPUCodegen.set_env = Library, lambda *_: None
-    layout, checked = pickle.loads(ordered)
+    cpu_target.target_context.refresh()
+    if checked := bool(ordered[0]):
+        lowering.check_math()  # before the recipe's functions import from it
+    layout = pickle.loads(ordered[1:])
     options = lowering.jit_options(checked)
     for function in recipe.functions:
         register_jitable(**options)(function)

@@ -9,13 +9,12 @@ import pickle
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from threading import Lock, Semaphore
 from typing import Any
 
 import llvmlite.binding as llvm
 import numpy as np
 
-from core.background import cores, start_process
+from core.background import start_process
 from core.compiled import cache
 from core.compiled.packing import Layout, Packed
 from core.compiled.recipe import recipe
@@ -26,8 +25,6 @@ COMPILED, REFUSED = b"+", b"-"  # the first byte of the compiler's answer
 # Numba's convention: places for the result and for an exception, and then the arguments.
 # It returns 0 unless the code raised.
 SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3, ctypes.c_int64)
-
-_compilers, _loading = Semaphore(cores()), Lock()
 
 
 class Raised(Exception):
@@ -52,15 +49,14 @@ class Function:
     def __init__(self, code: bytes) -> None:
         """`code` is a line with the functions that it calls, and then an object file."""
         needs, _, file = code.partition(b"\n")
-        with _loading:
-            self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_processor())
-            if not all(map(llvm.address_of_symbol, needs.decode().split())):
-                from numba.core.registry import cpu_target
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_processor())
+        if not all(map(llvm.address_of_symbol, needs.decode().split())):
+            from numba.core.registry import cpu_target
 
-                cpu_target.target_context.refresh()  # a few, such as math.gamma, are Numba's own
-            self._engine.add_object_file(llvm.ObjectFileRef.from_data(file))
-            self._engine.finalize_object()
-            self._play = SIGNATURE(self._engine.get_function_address("play"))
+            cpu_target.target_context.refresh()  # a few, such as math.gamma, are Numba's own
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(file))
+        self._engine.finalize_object()
+        self._play = SIGNATURE(self._engine.get_function_address("play"))
 
     def __call__(self, packed: Packed) -> bool:
         result, error = ctypes.c_bool(), ctypes.c_void_p()
@@ -83,8 +79,11 @@ class Order:
     def from_compiler(self) -> Function:
         """If this process ends first, the compiler still leaves the code in the cache."""
         cache.make_folder()
-        with _compilers, start_process("core.compiled.compiler") as process:
-            answer, _ = process.communicate(pickle.dumps((self.key, self._recipe)))
+        try:
+            with start_process("core.compiled.compiler") as process:
+                answer, _ = process.communicate(pickle.dumps((self.key, self._recipe)))
+        except OSError as error:
+            raise cannot_compile(str(error), users_fault=False) from error
         if answer.startswith(COMPILED) and not process.returncode:
             return Function(answer[1:])
         message = answer[1:].decode(errors="replace")

@@ -34,9 +34,10 @@ functions: list[FunctionType] = []  # those that have been read back, which Numb
 
 
 def recipe(layout: Layout, checked: bool) -> bytes:
+    """A byte that says whether it is `checked`, and then the pickled layout."""
     file = io.BytesIO()
-    _Writer(file, reached(_classes(layout), ENTERED)[0]).dump((layout, checked))
-    return file.getvalue()
+    _Writer(file, reached(_classes(layout), ENTERED)[0]).dump(layout)
+    return bytes([checked]) + file.getvalue()
 
 
 def _classes(layout: Layout) -> Iterator[type]:

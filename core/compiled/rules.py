@@ -129,7 +129,8 @@ def cannot_compile(message: str, users_fault: bool) -> InputError:
         cause = message.strip().partition("\n")[0] or "it ended without an answer"
         return InputError(f"The compiler failed: {cause}. NUMBA_DISABLE_JIT=1 does without it.")
     lines = re.findall(r'File "([^"]+)", line (\d+)| at (\S.*?) \((\d+)\)', message)
-    places = (Place(str(Path(a or c).resolve()), int(b or d)) for a, b, c, d in lines)
+    named = ((Path(a or c), int(b or d)) for a, b, c, d in lines)  # a notebook's cell is no file
+    places = (Place(str(x.resolve() if x.exists() else x), line) for x, line in named)
     ours = re.search(OUR_CAUSES, message)
     place = next((x for x in places if is_users(x.file)), None)
     return AgentError(f"{REFUSAL} {ours[0] if ours else USUAL}", place)

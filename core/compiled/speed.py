@@ -6,17 +6,18 @@ the choice.
 """
 
 import os
+import sys
 from collections import Counter
-from threading import Lock
+from threading import Lock, Semaphore
 from time import thread_time
 from typing import TYPE_CHECKING
 
 from core.agent import Agent
-from core.background import Task
+from core.background import Task, cores
 from core.compiled.packing import Layout, Packed, Playable
 
 if TYPE_CHECKING:
-    from core.compiled.machine import Function
+    from core.compiled.machine import Function, Order
 
 PATIENCE = 0.1  # seconds of interpreting that make a learner worth compiling
 
@@ -25,7 +26,18 @@ _ready: dict[Layout, "Function"] = {}
 _compiling: dict[Layout, Task["Function"]] = {}
 _busy: Counter[type] = Counter()  # microseconds that each learner has been interpreted
 _wanted: set[type] = set()  # the learners that are worth compiling
-_lock = Lock()
+_lock, _compilers = Lock(), Semaphore(cores())
+
+
+def _forget_threads() -> None:
+    """A forked process has none of its parent's, and would wait for them for ever."""
+    global _lock, _compilers
+    _lock, _compilers = Lock(), Semaphore(cores())
+    _compiling.clear()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_forget_threads)
 
 
 def compiled(layout: Layout, checked: bool, seconds: float | None = None) -> "Function | None":
@@ -39,7 +51,7 @@ def compiled(layout: Layout, checked: bool, seconds: float | None = None) -> "Fu
             if function := (order := Order(layout, checked)).from_cache():
                 _ready[layout] = function
             else:
-                _compiling[layout] = Task.calling(order.from_compiler, "compiling")
+                _compiling[layout] = Task.calling(lambda: _compile(order), "compiling")
         task = _compiling.get(layout)
     if task is not None and task.wait(seconds):
         with _lock:
@@ -47,6 +59,11 @@ def compiled(layout: Layout, checked: bool, seconds: float | None = None) -> "Fu
             if function := task.result():
                 _ready[layout] = function
     return _ready.get(layout)
+
+
+def _compile(order: "Order") -> "Function":
+    with _compilers:
+        return order.from_compiler()
 
 
 def is_compiling() -> bool:

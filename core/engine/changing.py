@@ -73,7 +73,7 @@ class Changing(Stepping):
                 latest = latest.changing(loop, new, world_changed, ends_batch)
         else:
             loop.agent.adopt(new, world_changed)
-        vars(self).update(vars(changed), _latest=latest)
+        vars(self).update(vars(changed), _latest=latest, _kept=None)
         before, loop.env, loop.cursor.converged = loop.env, self._env.copy(), False
         loop.env.go_on_from(before)
         self._follow_drift()

@@ -76,6 +76,19 @@ def test_a_program_that_ends_first_still_fills_the_cache(tmp_path):
     assert python(script, tmp_path, NUMBA_CACHE_DIR=str(tmp_path))
 
 
+def test_a_forked_process_does_not_wait_for_its_parents_threads(tmp_path):
+    script = """
+        import core, os, signal
+        run = core.Run(core.load_world())
+        assert not run.compile(0)
+        if not (child := os.fork()):
+            signal.alarm(60)
+            os._exit(run.compile())
+        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+        """
+    assert python(script, tmp_path, NUMBA_CACHE_DIR=str(tmp_path)) == 1
+
+
 def test_code_may_call_functions_that_only_numba_has(homework):
     (homework / "helpers.py").write_text("import math\ndef bonus(): return 0.0\n")
     text = dedent(HOMEWORK).replace("helpers.bonus()", "helpers.math.gamma(5.0 + s)")

@@ -16,7 +16,7 @@ def ordered(text):
     """For a part whose `play` is f, as a notebook makes it, with no file behind it."""
     scope = {"__name__": "cell"}
     exec(dedent(text), scope)
-    return recipe(Layout(type("Root", (Part,), {"play": scope["f"]}), ()), True)
+    return recipe(Layout(type("Root", (Part,), {"play": scope["f"]}), ()), True)[1:]
 
 
 @pytest.mark.parametrize(
@@ -42,13 +42,13 @@ def ordered(text):
 def test_it_carries_values_that_are_in_no_file(text):
     one, again, two = (ordered(text.format(k)) for k in (1, 1, 2))
     assert one == again
-    assert [pickle.loads(x)[0].cls.play() for x in (one, two)] == [1, 2]
+    assert [pickle.loads(x).cls.play() for x in (one, two)] == [1, 2]
 
 
 def test_what_could_not_be_compiled_is_left_out():
-    play = pickle.loads(ordered("import threading\nK = threading.Lock()\ndef f(): return K"))
+    layout = pickle.loads(ordered("import threading\nK = threading.Lock()\ndef f(): return K"))
     with pytest.raises(NameError, match="K"):
-        play[0].cls.play()
+        layout.cls.play()
 
 
 def test_each_learner_has_its_own_and_it_is_the_same_in_every_process():

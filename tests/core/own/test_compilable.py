@@ -76,14 +76,17 @@ def test_what_would_not_be_taken_back_is_refused_by_name(mine, parts):
         Run(CORRIDOR, mine(**parts))
 
 
-def test_a_fault_in_compiled_code_is_the_one_that_python_finds(mine, interpreted):
-    spec = mine("if self.rng.random() < 0.001: r = self.Q[s, 2]")
+@pytest.mark.parametrize(
+    ("fault", "name"), [("self.Q[s, 2]", "IndexError"), ("min(0.0, math.log(0 * s))", "ValueError")]
+)
+def test_a_fault_in_compiled_code_is_the_one_that_python_finds(mine, interpreted, fault, name):
+    spec = mine(f"if self.rng.random() < 0.001: r = {fault}")
     slow, fast, said = Run(CORRIDOR, spec), Run(CORRIDOR, spec), []
     with interpreted(), pytest.raises(InputError) as error:
         slow.advance(steps=10**5)
     said.append(str(error.value))
     assert fast.compile()
-    with pytest.raises(InputError, match=r"IndexError.*\n.*line 20") as error:
+    with pytest.raises(InputError, match=rf"{name}.*\n.*line 20") as error:
         fast.advance(steps=10**5)
     assert said == [str(error.value)]
     assert slow.values == fast.values
