@@ -109,4 +109,3 @@ class CanvasScreen(Screen[None]):
     def action_next_theme(self) -> None:
         names = list(PALETTES)
         self.app.theme = names[(names.index(self.app.theme) + 1) % len(names)]
-        self.widget.refresh()

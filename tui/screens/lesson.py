@@ -1,5 +1,6 @@
 """The main screen, with a caption and a script. Its other keys still work, and leave the script."""
 
+from contextlib import closing
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -59,7 +60,8 @@ class LessonScreen(WatchScreen):
         elif isinstance(exhibit, Gaps):
             draw_gaps(canvas, exhibit, hints, display.message, caption)
         else:
-            draw_screen(canvas, player.frame(), hints, caption=caption)
+            with closing(player.frame()) as frame:
+                draw_screen(canvas, frame, hints, caption=caption)
 
     def terms(self) -> dict[str, str]:
         return {}  # the captions explain them, in the lesson's language

@@ -1,5 +1,6 @@
 """The main screen. Each action is one call to the controller, or opens a dialog that makes one."""
 
+from contextlib import closing
 from functools import partial
 from typing import ClassVar
 
@@ -18,6 +19,7 @@ from tui.view.panels.bars import Hint
 from tui.view.pictures import picture_of
 
 ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+LESSONS = later("For a guided lecture, run: valuelab lesson")
 TERMS = {
     "MC": later("Monte Carlo: waits for the episode's end, then learns its return."),
     "TD": later("Temporal difference: learns at every step, from its next estimate."),
@@ -51,13 +53,9 @@ class WatchScreen(CanvasScreen):
         self.controller = controller
 
     def draw(self, canvas: Canvas) -> None:
-        frame = self.controller.frame()
-        quiet = (
-            tr("For a guided lecture, run: valuelab lesson")
-            if frame.world.name == "corridor"
-            else ""
-        )
-        draw_screen(canvas, frame, self.hints(), quiet)
+        quiet = tr(LESSONS) if self.controller.world.name == "corridor" else ""
+        with closing(self.controller.frame()) as frame:
+            draw_screen(canvas, frame, self.hints(), quiet)
 
     def redraw(self) -> None:
         super().redraw()
@@ -89,7 +87,7 @@ class WatchScreen(CanvasScreen):
                 *(hint._replace(rank=3) for hint in always()),
             ]
         frame = c.frame()
-        policy = frame.has_choices and any(x.run.learner.follows_policy for x in frame.learners)
+        policy = frame.has_choices and any(run.learner.follows_policy for run in c.moment.runs)
         # 80 columns hold few keys, so those that suit the pace of play come forward.
         return [
             Hint("space", tr("pause") if c.running else tr("play"), "toggle_play", 1),

@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from core import Backup, Solution, Update, Wait, World, solve
-from core.arrays import Bools, Floats
+from core.arrays import Bools, Floats, Ints
 from core.dp import ties
 from core.engine.curve import Curve, Point, measure
 from core.engine.entries import Drive, Play, Tell
@@ -110,6 +110,11 @@ class Frame:
         """The learner in focus or, once its sweeps have settled, one that goes on."""
         return next((x for x in (self.focus, *self.learners) if not x.run.converged), self.focus)
 
+    def close(self) -> None:
+        """Let go of its learners, which refer back to it, so that its tables are freed at once."""
+        for name in ("learners", "agents", "controllers"):
+            vars(self).pop(name, None)
+
     def in_view(self, most: int) -> list["RunView"]:
         """As many learners as there is room for, the one in focus among them."""
         first = max(0, self.focus.index - max(most, 1) + 1)
@@ -190,7 +195,7 @@ class RunView:
     def point(self) -> Point:
         return measure(self.run, self.curve.watched)
 
-    @property
+    @cached_property
     def points(self) -> tuple[Point, ...]:
         """Its history, up to this very step."""
         return (*self.curve.points, self.point)
@@ -222,7 +227,7 @@ class RunView:
         return np.asarray(mdp.per_state(np.logical_and, self.greedy) & (mdp.n_actions > 1))
 
     @cached_property
-    def _right(self) -> Bools:
+    def right(self) -> Bools:
         """The optimal pairs. A learner that allows for its exploring is right to prefer others."""
         soft = self.exact if self.run.truth.target == "epsilon_soft" else None
         return self.frame.optimum.best if soft is None else self.frame.optimum.best | soft.best
@@ -231,7 +236,7 @@ class RunView:
     def wrong(self) -> Bools:
         """The pairs that it prefers although they are not right. None while that is a secret."""
         preferred = self.greedy & ~self.undecided[self.frame.world.mdp.pair_state]
-        return np.asarray(preferred & ~self._right & self.frame.shows("exact"))
+        return np.asarray(preferred & ~self.right & self.frame.shows("exact"))
 
     def favourites(self, s: int) -> list[int]:
         """`greedy` for one state. A large world is drawn in time only if the rest is left alone."""
@@ -239,6 +244,11 @@ class RunView:
         merits = self._merits[first:stop].tolist()
         top = max(merits) if merits else None
         return [a for a, merit in enumerate(merits, first) if merit == top]
+
+    def favourite_among(self, pairs: Ints) -> Bools:
+        """`favourites` for many states at once. `pairs` has a row for each, with all its pairs."""
+        merits = self._merits[pairs]
+        return np.asarray(merits == np.fmax.reduce(merits, axis=1, keepdims=True))
 
     @cached_property
     def _merits(self) -> Floats | Bools:
@@ -257,7 +267,7 @@ class RunView:
     def mistakes(self, s: int, favourites: list[int] | None = None) -> list[int]:
         """`wrong` for one state. Passing its `favourites` saves finding them again."""
         shown = self.preferred(s, favourites) if self.frame.shows("exact") else []
-        return [a for a in shown if not self._right.item(a)]
+        return [a for a in shown if not self.right.item(a)]
 
     @cached_property
     def path(self) -> Experience:

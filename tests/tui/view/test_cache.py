@@ -30,6 +30,24 @@ def test_drawing_a_world_does_not_keep_it_alive_after_a_change(name):
     assert [each() for refs in old for each in refs] == [None] * 9
 
 
+async def test_a_frame_is_freed_without_the_garbage_collector(watch, monkeypatch):
+    """In fast-forward each frame holds a copy of every table."""
+    async with watch("cliff") as user:
+        screen, frames = user.app.screen, []
+        make = screen.controller.frame
+        monkeypatch.setattr(
+            screen.controller, "frame", lambda: (frames.append(ref(x := make())), x)[1]
+        )
+        gc.disable()
+        try:
+            screen.redraw()
+            first = frames[:]
+            screen.redraw()
+            assert {frame() for frame in first} == {None}
+        finally:
+            gc.enable()
+
+
 def test_drawing_the_record_of_a_run_does_not_look_for_distant_goals(monkeypatch):
     monkeypatch.delattr("core.metrics.tolerance.occupancy")  # a linear solve of the whole world
     controller = Controller(Setup.of(load_world("frozen-lake")))

@@ -4,7 +4,7 @@ A style is a few words that tui/themes.py gives a look: "dim", "good bold", "on-
 never read as markup.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -48,7 +48,7 @@ class Canvas:
         self._left = self._top = 0
         self._chars = [[" "] * width for _ in range(height)]
         self._styles = [[""] * width for _ in range(height)]
-        self._spots: list[Spot] = []
+        self._spots: list[Callable[[], Iterable[Spot]]] = []  # worked out only for a click
 
     def part(self, x: int = 0, y: int = 0, width: int = 10**6, height: int = 10**6) -> "Canvas":
         """A window on this canvas, with its own origin."""
@@ -74,7 +74,7 @@ class Canvas:
         """How many cells `text` or `spans` would take."""
         if isinstance(text, str):
             return len(_cells(in_ascii(text) if self.ascii_only else text))
-        return sum(self.measure(piece) for piece, _ in text)
+        return sum([self.measure(piece) for piece, _ in text])
 
     def put(self, x: int, y: int, symbols: str, style: str = "") -> int:
         """Draw part of a picture, in which every symbol keeps its width. Returns the next x."""
@@ -104,13 +104,31 @@ class Canvas:
         inside = 0 <= x < self.width and 0 <= y < self.height
         return self._chars[self._top + y][self._left + x] if inside else ""
 
-    def paste(self, stamp: "Canvas") -> None:
-        """Copy a whole canvas to the origin, if it fits. Its edges must cut no wide character."""
-        if stamp.width <= self.width and stamp.height <= self.height:
-            across = slice(self._left, self._left + stamp.width)
-            for row in range(stamp.height):
-                self._chars[self._top + row][across] = stamp._chars[row]
-                self._styles[self._top + row][across] = stamp._styles[row]
+    def dots(self, cells: Iterable[tuple[int, int, str, str]]) -> None:
+        """`put` for many cells inside the canvas: each x, y, a narrow symbol and a style."""
+        chars, styles = self._chars[self._top :], self._styles[self._top :]
+        for x, y, symbol, style in cells:
+            row, at = chars[y], self._left + x
+            if self.ascii_only or "" in row[at : at + 2]:
+                self.put(x, y, symbol, style)
+            else:
+                row[at], styles[y][at] = symbol, style
+
+    def paste(self, *stamps: "Canvas") -> None:
+        """Copy canvases of one height side by side from the origin, as many as fit.
+
+        Their edges must cut no wide character.
+        """
+        wide = sum([stamp.width for stamp in stamps])
+        while wide > self.width:
+            wide, stamps = wide - stamps[-1].width, stamps[:-1]
+        for y in range(stamps[0].height if stamps and stamps[0].height <= self.height else 0):
+            chars, styles = [], []
+            for stamp in stamps:
+                chars += stamp._chars[y]
+                styles += stamp._styles[y]
+            self._chars[self._top + y][self._left : self._left + wide] = chars
+            self._styles[self._top + y][self._left : self._left + wide] = styles
 
     def text(self, x: int, y: int, text: str, style: str = "") -> int:
         """Write words or numbers. If they are cut short, that is marked. Returns the next x."""
@@ -141,40 +159,50 @@ class Canvas:
         for y in range(self.height):
             self.put(0, y, " " * self.width, style)
 
+    def upright(self, x: int, symbol: str, style: str = "") -> None:
+        """A line from the top to the bottom."""
+        if 0 <= x < self.width:
+            self.dots([(x, y, symbol, style) for y in range(self.height)])
+
     def box(self, style: str = "", lines: str = THIN) -> "Canvas":
         """Draw a border along the edge, and return the inside."""
         across = lines[4] * (self.width - 2)
-        for y in range(1, self.height - 1):
-            self.put(0, y, lines[5], style)
-            self.put(self.width - 1, y, lines[5], style)
+        self.upright(0, lines[5], style)
+        self.upright(self.width - 1, lines[5], style)
         self.put(0, 0, lines[0] + across + lines[1], style)
         self.put(0, self.height - 1, lines[2] + across + lines[3], style)
         return self.part(1, 1, self.width - 2, self.height - 2)
 
     def wrap(self, text: str, width: int | None = None) -> list[str]:
         """Break text into lines: at spaces, or between any two wide characters."""
-        width = max(2, self.width if width is None else width)
-        lines = []
-        for paragraph in self.spell(text).split("\n"):
-            line = ""
-            for word in _words(paragraph):
-                if line and self.measure(line + word.rstrip()) > width:
-                    lines.append(line.rstrip())
-                    line = ""
-                line += word
-                if self.measure(line.rstrip()) > width:
-                    *whole, line = chop_cells(line, width)
-                    lines += whole
-            lines.append(line.rstrip())
-        return lines
+        return list(_wrapped(self.spell(text), max(2, self.width if width is None else width)))
 
     def clickable(self, action: str) -> None:
         """Make a click anywhere on this part run the action."""
-        x, y = self._left, self._top
-        self._spots.append(Spot(range(x, x + self.width), range(y, y + self.height), action))
+        self.clickable_cells(self.width, self.height, lambda: [[action]])
+
+    def clickable_cells(
+        self, width: int, height: int, actions: Callable[[], Iterable[Iterable[str | None]]]
+    ) -> None:
+        """The same for a table of cells of this size. `actions` gives its rows, after a click."""
+        xs = range(self._left, self._left + self.width)
+        ys = range(self._top, self._top + self.height)
+
+        def spots() -> Iterator[Spot]:
+            for row, line in enumerate(actions()):
+                for column, action in enumerate(line):
+                    if action is not None:
+                        yield Spot(
+                            xs[column * width :][:width], ys[row * height :][:height], action
+                        )
+
+        self._spots.append(spots)
+
+    def spots(self) -> list[Spot]:
+        return [spot for some in self._spots for spot in some()]
 
     def action_at(self, x: int, y: int) -> str | None:
-        return next((s.action for s in reversed(self._spots) if x in s.x and y in s.y), None)
+        return next((s.action for s in reversed(self.spots()) if x in s.x and y in s.y), None)
 
     def row(self, y: int) -> list[Span]:
         """A whole row, as stretches of one style."""
@@ -190,6 +218,23 @@ class Canvas:
 
     def lines(self) -> list[str]:
         return ["".join(row).rstrip() for row in self._chars]
+
+
+@lru_cache(maxsize=256)
+def _wrapped(text: str, width: int) -> tuple[str, ...]:
+    lines = []
+    for paragraph in text.split("\n"):
+        line = ""
+        for word in _words(paragraph):
+            if line and len(_cells(line + word.rstrip())) > width:
+                lines.append(line.rstrip())
+                line = ""
+            line += word
+            if len(_cells(line.rstrip())) > width:
+                *whole, line = chop_cells(line, width)
+                lines += whole
+        lines.append(line.rstrip())
+    return tuple(lines)
 
 
 def _words(text: str) -> Iterator[str]:

@@ -1,8 +1,8 @@
 """Line charts in braille dots, and sparklines in blocks."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import cycle
-from typing import NamedTuple
+from itertools import cycle, repeat
+from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,8 @@ from tui.view.draw.scale import Scale
 
 BLOCKS = " ▁▂▃▄▅▆▇█"
 MARKERS = "*o+x#%"  # for lines in ASCII
-_DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])  # the bit of each dot of a braille cell
+BRAILLE = [chr(0x2800 + bits) for bits in range(256)]
+_DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], np.uint8)  # the bit of each dot of a cell
 
 
 class Line(NamedTuple):
@@ -60,52 +61,61 @@ def chart(
     plot = canvas.part(left, 0, canvas.width - left - right - bool(right), rows)
     if plot.width < 2:
         return canvas.part(width=0)
-    for row in range(rows):
-        canvas.right(left - 1, row, ticks.get(row, ""), "dim")
-        canvas.put(left - 1, row, "┤" if row in ticks else "│", "faint")
+    canvas.part(height=rows).upright(left - 1, "│", "faint")
+    for row, label in ticks.items():
+        canvas.right(left - 1, row, label, "dim")
+        canvas.put(left - 1, row, "┤", "faint")
     _label_x(canvas.part(left, rows), x, plot.width, unit, names)
 
+    lines = [z._replace(x=np.asarray(z.x, float), y=np.asarray(z.y, float)) for z in lines]
     _shade(plot, lines, x, y)
     for line in lines:
         if line.level:
             plot.put(0, _row(y.place(line.y)[0], rows), "─" * plot.width, line.style)
     for mark in marks:
-        for row in range(rows):
-            plot.put(_column(x.place(mark.x), plot.width), row, "┆", mark.style)
-    drawn = _draw_curves(plot, [line for line in lines if not line.level], x, y)
+        plot.upright(_column(x.place(mark.x), plot.width), "┆", mark.style)
+    taken = np.zeros((rows, canvas.width - left), dtype=bool)  # the cells that no label may cover
+    taken[:, : plot.width] = _draw_curves(plot, [line for line in lines if not line.level], x, y)
     for mark in marks:
         if mark.y is not None:
             column, row = _column(x.place(mark.x), plot.width), _row(y.place(mark.y), rows)
             plot.put(column, row, "●", f"{mark.style} bold")
-            drawn[row, max(0, column - 1) : column + 2] = 1
+            taken[row, max(0, column - 1) : min(column + 2, plot.width)] = True
     for line in lines:
         if line.level:
-            drawn[_row(y.place(line.y)[0], rows)] = 1
-    taken = np.pad(drawn > 0, ((0, 0), (0, canvas.width - left - plot.width)))
+            taken[_row(y.place(line.y)[0], rows), : plot.width] = True
     for mark in marks:
         _label_mark(plot, mark, _column(x.place(mark.x), plot.width), taken)
     _label_lines(canvas.part(left, 0, height=rows), plot.width, lines, x, y, taken)
     return plot
 
 
-def _draw_curves(plot: Canvas, lines: Sequence[Line], x: Scale, y: Scale) -> Ints:
-    """Returns the dots of each cell. Solid curves that share cells take turns to colour them."""
-    drawn = np.zeros((plot.height, plot.width), dtype=int)
-    looks: dict[tuple[int, int], dict[bool, list[tuple[str, str]]]] = {}
-    markers = cycle(MARKERS)
-    for line in lines:
-        cells, marker = _braille(_dots(plot, line, x, y)), "-" if line.dotted else next(markers)
-        drawn |= cells
-        for row, column in np.argwhere(cells).tolist():
-            cell = looks.setdefault((row, column), {})
-            cell.setdefault(line.dotted, []).append((marker, line.style))
-    for (row, column), cell in looks.items():
-        turns = cell.get(False) or cell[True]
-        marker, style = turns[column // 2 % len(turns)]
-        plot.put(
-            column, row, marker if plot.ascii_only else chr(0x2800 + drawn[row, column]), style
-        )
-    return drawn
+def _draw_curves(plot: Canvas, lines: Sequence[Line], x: Scale, y: Scale) -> Bools:
+    """Returns the cells drawn in. Curves that share cells take turns to colour them."""
+    if not lines:
+        return np.zeros((plot.height, plot.width), dtype=bool)
+    cells = np.array([_braille(_dots(plot, line, x, y)) for line in lines])
+    dots = np.bitwise_or.reduce(cells)
+    rows, columns = np.nonzero(dots)
+    there = cells[:, rows, columns] > 0
+    solid = there & np.array([[not line.dotted] for line in lines])
+    whose = _in_turn(np.where(solid.any(axis=0), solid, there), columns // 2)
+    if plot.ascii_only:
+        markers = cycle(MARKERS)
+        own = ["-" if line.dotted else next(markers) for line in lines]
+        symbols = [own[i] for i in whose]
+    else:
+        symbols = [BRAILLE[bits] for bits in dots[rows, columns].tolist()]
+    styles = [line.style for line in lines]
+    looks = [styles[i] for i in whose]
+    plot.dots(zip(columns.tolist(), rows.tolist(), symbols, looks, strict=True))
+    return np.asarray(dots > 0)
+
+
+def _in_turn(there: Bools, turns: Ints) -> list[int]:
+    """`there[i, k]` says whether line i is in cell k. Gives the line whose turn it is in each."""
+    so_far = there.cumsum(axis=0)
+    return list((so_far > turns % so_far[-1]).argmax(axis=0).tolist())
 
 
 def scatter(plot: Canvas, x: Floats, y: Floats, style: str, symbol: str = "") -> None:
@@ -115,23 +125,30 @@ def scatter(plot: Canvas, x: Floats, y: Floats, style: str, symbol: str = "") ->
         return
     down, across = np.rint([(1 - y) * (dots.shape[0] - 1), x * (dots.shape[1] - 1)]).astype(int)
     dots[down, across] = True
-    cells = _braille(dots)
-    for row, column in np.argwhere(cells).tolist():
-        dot = "o" if plot.ascii_only else chr(0x2800 + cells[row, column])
-        plot.put(column, row, symbol or dot, style)
+    symbol = symbol or "o" * plot.ascii_only
+    draw_cells(plot, _braille(dots), [symbol] * len(BRAILLE) if symbol else BRAILLE, style)
+
+
+def draw_cells(canvas: Canvas, cells: Ints, symbols: Sequence[str], style: str) -> None:
+    """`cells` has the number of a symbol for each cell of the canvas. 0 leaves it as it is."""
+    rows, columns = np.nonzero(cells)
+    shown = [symbols[i] for i in cells[rows, columns].tolist()]
+    canvas.dots(zip(columns.tolist(), rows.tolist(), shown, repeat(style)))
 
 
 def _braille(dots: Bools) -> Ints:
     """For each cell, the bits of its eight dots."""
-    return np.asarray((dots.reshape(len(dots) // 4, 4, -1, 2) * _DOTS[:, None]).sum(axis=(1, 3)))
+    lines = dots.reshape(len(dots) // 4, 4, -1)
+    halves = np.bitwise_or.reduce(lines * np.tile(_DOTS, dots.shape[1] // 2), axis=1)
+    return np.asarray(halves[:, ::2] | halves[:, 1::2])
 
 
-def _row(place: ArrayLike, rows: int) -> int:
-    return int(np.clip(np.rint((1 - np.asarray(place)) * (4 * rows - 1)) // 4, 0, rows - 1))
+def _row(place: SupportsFloat, rows: int) -> int:
+    return round((1 - min(max(float(place), 0), 1)) * (4 * rows - 1)) // 4
 
 
-def _column(place: ArrayLike, columns: int) -> int:
-    return int(np.rint(np.asarray(place) * (2 * columns - 1)) // 2)
+def _column(place: SupportsFloat, columns: int) -> int:
+    return round(float(place) * (2 * columns - 1)) // 2
 
 
 def _label_x(
@@ -146,51 +163,49 @@ def _label_x(
             free = canvas.text(start, 0, label, "dim") + 1
 
 
-def _sampled(line: Line, values: ArrayLike, x: Scale, y: Scale, at: Floats) -> Floats:
-    """The line's height at these places across the plot; NaN where it has none."""
-    heights = np.clip(y.place(values), -9, 9)
+def _sampled(places: Floats, heights: Floats, at: Floats) -> Floats:
+    """A line's height at these places across the plot; NaN where it has none."""
     if not len(heights):
         return np.full(len(at), np.nan)
-    if line.band is None or values is line.y:  # an infinite edge of a band runs off the top
-        heights[np.isinf(np.asarray(values, dtype=float))] = np.nan
-    return np.asarray(np.interp(at, x.place(line.x), heights, left=np.nan, right=np.nan))
+    return np.asarray(np.interp(at, places, heights.clip(-9, 9), left=np.nan, right=np.nan))
 
 
 def _dots(plot: Canvas, line: Line, x: Scale, y: Scale) -> Bools:
     """Which dots the line covers: in each column, from where it comes in to where it leaves."""
     across, down = 2 * plot.width, 4 * plot.height
-    places = np.clip(x.place(line.x), 0, 1)
-    columns = np.arange(across)
+    places, heights = x.place(line.x), np.where(np.isinf(line.y), np.nan, y.place(line.y))
     if not len(places):
         return np.zeros((down, across), dtype=bool)
-    edges = np.clip((np.arange(across + 1) - 0.5) / (across - 1), places[0], places[-1])
-    depth = np.rint((1 - _sampled(line, line.y, x, y, edges)) * (down - 1))
+    inside = places.clip(0, 1)
+    edges = ((np.arange(across + 1) - 0.5) / (across - 1)).clip(inside[0], inside[-1])
+    depth = np.rint((1 - _sampled(places, heights, edges)) * (down - 1))
     top, bottom = np.fmin(depth[:-1], depth[1:]), np.fmax(depth[:-1], depth[1:])
+    at = np.rint(inside * (across - 1)).astype(int)
     if len(places) > across:  # a spike may lie between a column's edges
-        heights, at = y.place(line.y), np.rint(places * (across - 1)).astype(int)
-        within = np.where(np.isfinite(heights), np.rint((1 - heights) * (down - 1)), np.nan)
+        within = np.rint((1 - heights) * (down - 1))
         np.fmin.at(top, at, within)
         np.fmax.at(bottom, at, within)
-    first, last = np.rint(places[[0, -1]] * (across - 1))
-    rows = np.arange(down)[:, None]
-    inked = (rows + columns) % 2 == 0 if line.dotted else True  # so that a steep fall is dotted too
-    shown = (first <= columns) & (columns <= last) & inked
-    return np.asarray((top <= rows) & (rows <= bottom) & shown)
+    top[: at[0]] = top[at[-1] + 1 :] = np.nan
+    rows = np.arange(down, dtype=float)[:, None]
+    dots = (top <= rows) & (rows <= bottom)
+    if line.dotted:  # as on a chessboard, so that a steep fall is dotted too
+        dots[::2, 1::2] = dots[1::2, ::2] = False
+    return np.asarray(dots)
 
 
 def _shade(plot: Canvas, lines: Sequence[Line], x: Scale, y: Scale) -> None:
     """Where bands overlap they take the cells in turn, so that none hides another."""
+    bands = [(line, line.band) for line in lines if line.band is not None]
+    if not bands:
+        return
     middles = (np.arange(plot.width) + 0.5) / plot.width
     heights = 1 - (np.arange(plot.height)[:, None] + 0.5) / plot.height
-    covering: dict[tuple[int, int], list[str]] = {}
-    for line in lines:
-        if line.band is None:
-            continue
-        low, high = (_sampled(line, edge, x, y, middles) for edge in line.band)
-        for row, column in np.argwhere((low <= heights) & (heights <= high)).tolist():
-            covering.setdefault((row, column), []).append(f"{line.style} soft")
-    for (row, column), styles in covering.items():
-        plot.put(column, row, "░", styles[(row + column) % len(styles)])
+    edges = ([_sampled(x.place(line.x), y.place(z), middles) for z in band] for line, band in bands)
+    covered = np.array([(low <= heights) & (heights <= high) for low, high in edges])
+    rows, columns = np.nonzero(covered.any(axis=0))
+    styles = [f"{line.style} soft" for line, _ in bands]
+    whose = _in_turn(covered[:, rows, columns], rows + columns)
+    plot.dots(zip(columns.tolist(), rows.tolist(), repeat("░"), map(styles.__getitem__, whose)))
 
 
 def _write_clear(
@@ -221,7 +236,7 @@ def _label_lines(
     """Name each line where it ends: inside the plot if it stops early, or else in the margin."""
     ends = []
     for line in lines:
-        finite = np.flatnonzero(np.isfinite(np.asarray(line.y, dtype=float)))
+        finite = np.flatnonzero(np.isfinite(line.y))
         if line.label and len(finite):
             ends.append((y.place(line.y)[finite[-1]], x.place(line.x)[finite[-1]], line))
     margin, names = canvas.part(width + 1), []
@@ -246,4 +261,4 @@ def sparkline(canvas: Canvas, places: Floats, style: str) -> None:
     heights = np.nan_to_num(np.clip(np.ceil(places * levels), 1, levels)).astype(int)
     for row in range(canvas.height):
         eighths = np.clip(heights - 8 * (canvas.height - 1 - row), 0, 8).tolist()
-        canvas.put(0, row, "".join(BLOCKS[n] for n in eighths), style)
+        canvas.put(0, row, "".join([BLOCKS[n] for n in eighths]), style)

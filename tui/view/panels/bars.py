@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.engine.entries import Restart
@@ -98,6 +99,7 @@ def footer(canvas: Canvas, hints: Sequence[Hint]) -> None:
         x += width
 
 
+@lru_cache(maxsize=256)
 def _keys_in(hint: Hint) -> list[tuple[str, int]]:
     """The keys that the hint's one action cannot stand for: their names, and where they start."""
     found = re.finditer(r"[←↑↓→]|[^←↑↓→ ]+", hint.key)

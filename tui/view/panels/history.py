@@ -35,6 +35,10 @@ def _time(learners: list[RunView], least: int = 10) -> Scale:
     return Scale(0, max(least, *(seen.run.steps for seen in learners)))
 
 
+def _steps(seen: RunView) -> list[int]:
+    return [point.steps for point in seen.points]
+
+
 def _errors(seen: RunView) -> list[float]:
     return [point.error for point in seen.points]
 
@@ -149,7 +153,7 @@ def _draw_curve(canvas: Canvas, page: Page) -> None:
     canvas.spans(0, 0, [(tr("rms error"), "bold"), (about, "dim")])
     lines = [
         Line(
-            [p.steps for p in seen.points],
+            _steps(seen),
             _errors(seen),
             seen.style,
             f"{seen.title} {_latest(seen, seen.point.error)}",
@@ -184,22 +188,19 @@ def _draw_chart(canvas: Canvas, page: Page) -> None:
     place = reached.index(middle) if middle in reached else 0
     shown = [reached[k] for k in window(len(reached), (canvas.width + 2) // 26, place)]
     for column, i in zip(canvas.columns(len(shown)), shown, strict=True):
-        x, time, lines = (
-            column.text(0, 0, f"V({mdp.states[states[i]]})", "bold"),
-            _time(learners),
-            [],
-        )
+        x = column.text(0, 0, f"V({mdp.states[states[i]]})", "bold")
+        time, lines = _time(learners), []
         # Learners with targets of their own each get a dotted line, in their colour.
         targets = {seen.point.exact[i]: seen for seen in learners if frame.shows("exact")}
         for value, seen in targets.items():
             style = seen.style if len(targets) > 1 else "exact"
-            steps, exact = zip(*((p.steps, p.exact[i]) for p in seen.points), strict=True)
+            steps, exact = _steps(seen), [point.exact[i] for point in seen.points]
             lines.append(Line([*steps, time.high], [*exact, value], style, dotted=True))
             if column.measure(label := f"  {exact_name(mdp)} {short(value)}") <= column.width - x:
                 x = column.text(x, 0, label, style)
         for seen in learners:
-            steps, values = zip(*((p.steps, p.values[i]) for p in seen.points), strict=True)
-            lines.append(Line(steps, values, seen.style, seen.title))
+            values = [point.values[i] for point in seen.points]
+            lines.append(Line(_steps(seen), values, seen.style, seen.title))
         scale = _value_scale(frame, _sound(learners), i)
         chart(column.part(0, 1), lines, time, scale, _marks(learners[0]), _unit(learners))
 

@@ -20,7 +20,7 @@ def _wants(canvas: Canvas, page: Page) -> Room:
 
 def episode_means(seen: RunView, most: int) -> tuple[Floats, Floats, Floats]:
     """For up to `most` groups of episodes: the last one's number, the mean return and length."""
-    totals = np.array([point.ended for point in (*seen.curve.points, seen.point)], dtype=float)
+    totals = np.reshape([x for point in seen.points for x in point.ended], (-1, 3))
     groups = np.ceil(totals[:, 0] * most / max(totals[-1, 0], 1))
     totals = totals[np.diff(groups, append=np.inf) > 0]
     episodes, returns, steps = np.diff(totals, axis=0).T
@@ -50,6 +50,8 @@ def _draw(canvas: Canvas, page: Page) -> None:
 
 
 def _changes(seen: RunView) -> list[Mark]:
+    if not seen.curve.changes:
+        return []
     steps, episodes = zip(*((p.steps, p.ended.episodes) for p in seen.points), strict=True)
     return [Mark(at) for at in np.interp(seen.curve.changes, steps, episodes).tolist()]
 

@@ -30,15 +30,11 @@ def _staggered(form: Format) -> bool:
     return form.height > 3 and form.width < 10
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def actions_cell(cell: Cell, sides: tuple[Side, ...], form: Format) -> Canvas:
     w, h = form.width, form.height
     canvas, paper = Canvas(w, h, form.ascii_only), {side.move: side.paper for side in sides}
-    for y in range(h):
-        x = 0
-        for move, run in groupby(_nearest_side(i, y, w - 1, h) for i in range(w - 1)):
-            line = "▔" if y == 0 and not form.ascii_only else " "
-            x = canvas.put(x, y, line * len(list(run)), f"ground on-{paper[move]}")
+    canvas.paste(_triangles(w, h, form.ascii_only, *paper.items()))
     middle = (h - 1) // 2
     for side in sides:
         (down, right), arrow = side.move, ARROWS[side.move]
@@ -57,6 +53,17 @@ def actions_cell(cell: Cell, sides: tuple[Side, ...], form: Format) -> Canvas:
     if "on-" in style:
         canvas.put(*((w // 2 - 2, middle) if w > 18 else (0, h - 1)), sign.center(w // 4), style)
     canvas.put(w - 2, 0, "◇" * cell.selected, SELECTED)
+    return canvas
+
+
+@lru_cache(maxsize=256)
+def _triangles(w: int, h: int, ascii_only: bool, *papers: tuple[tuple[int, int], str]) -> Canvas:
+    canvas, paper = Canvas(w, h, ascii_only), dict(papers)
+    for y in range(h):
+        x = 0
+        for move, run in groupby(_nearest_side(i, y, w - 1, h) for i in range(w - 1)):
+            line = "▔" if y == 0 and not ascii_only else " "
+            x = canvas.put(x, y, line * len(list(run)), f"ground on-{paper[move]}")
     return canvas
 
 

@@ -51,7 +51,7 @@ class Format(NamedTuple):
         return min(self.width - 1, 7)
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def value_cell(cell: Cell, value: float | None, form: Format) -> Canvas:
     """A large map has hundreds of cells in view, and few change from one frame to the next."""
     room = form.room
@@ -68,17 +68,19 @@ def value_cell(cell: Cell, value: float | None, form: Format) -> Canvas:
     return _stamp(cell, text or " " * cell.changed, form)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _stamp(cell: Cell, text: str, form: Format) -> Canvas:
     w, h = form.width, form.height
     cell = _coloured(cell, h)
-    canvas = _blank(form, cell.paper)
+    canvas = Canvas(w, h, form.ascii_only)
+    canvas.paste(_blank(form, cell.paper))
     (_line if h == 1 else _lines if h == 2 else _compass)(canvas, cell, text, form)
     if cell.selected and h > 1 and w > 6:
         canvas.put(w - 1, h - 1, "◇", cell.pen)
     return canvas
 
 
+@lru_cache(maxsize=256)
 def _blank(form: Format, paper: str) -> Canvas:
     """An empty cell, with the thin lines that part it from its neighbours."""
     w, h = form.width, form.height
@@ -93,6 +95,7 @@ def _blank(form: Format, paper: str) -> Canvas:
     return canvas
 
 
+@lru_cache(maxsize=1024)
 def _coloured(cell: Cell, height: int) -> Cell:
     """The same cell with whole styles. The agent's is filled in, around a value on its shade."""
     solid = "text" if cell.selected else "accent" if cell.token == AGENT else ""

@@ -1,11 +1,12 @@
 """One map: the part of a grid that is in view, filled in from one sheet."""
 
-from functools import cached_property
-from itertools import groupby
+from collections.abc import Iterator
+from functools import cache, cached_property, partial
+from itertools import cycle, groupby, repeat
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from core.language import tr
 from core.worlds.layouts import Grid
 from tui.view.cache import weak_cache
@@ -16,7 +17,7 @@ from tui.view.pictures.base import window
 from tui.view.pictures.grid_actions import Side, actions_cell
 from tui.view.pictures.grid_cell import ARROWS, Cell, Format, value_cell
 from tui.view.pictures.grid_plan import Plan
-from tui.view.pictures.heat import ZERO, Heat
+from tui.view.pictures.heat import Heat
 from tui.view.pictures.sheets import Sheet
 
 Position = tuple[int, int]  # a row and a column
@@ -24,7 +25,7 @@ Position = tuple[int, int]  # a row and a column
 RARE = 0.05  # of the mean number of visits: below this, an estimate is mostly its first guess
 ENOUGH = 20  # visits, however many more the other states have had
 
-
+_PENS = "text bold", "text soft", "dim bold", "dim soft"  # soft if in doubt, dim if all moves tie
 _NUMERALS = frozenset("+-.0123456789")
 
 
@@ -100,102 +101,119 @@ class Map:
         frame, grid, sheet, w, h = self.frame, self.grid, self.sheet, form.width, form.height
         found = tokens.on_places(frame, sheet, self.states.tolist())
         stamps, cells = self._stamps(heat, form, found), grid.cells[self.view]
-        cells = np.where(grid_marks.pits(frame.world)[cells], -1, cells)
+        places = np.where(grid_marks.pits(frame.world)[cells], -1, cells)
         path = sheet.seen.path if sheet.seen else None
         reward = path.reward[-1] if path is not None and len(path.pair) else None
+
+        @cache
+        def obstacle(mark: str, length: int) -> Canvas:
+            stamp = Canvas(w * length, h, form.ascii_only)
+            hit = reward is not None and reward == grid.rewards.get(mark)
+            grid_marks.draw_obstacle(stamp, frame, grid, mark, hit)
+            return stamp
+
+        @cache
+        def end(mark: str, selected: bool, token: Span) -> Canvas:
+            stamp = Canvas(w, h, form.ascii_only)
+            grid_marks.draw_end(stamp, frame, grid, mark, selected)
+            if "on-" in token[1]:
+                stamp.put(0, h - 1, *token)
+            return stamp
+
         for row, line in enumerate(
-            zip(cells.tolist(), grid.marks[self.view].tolist(), strict=True)
+            zip(places.tolist(), grid.marks[self.view].tolist(), strict=True)
         ):
-            x = 0
+            abreast = []
             for (place, mark), run in groupby(zip(*line, strict=True)):
-                part = canvas.part(x, row * h, w * len(list(run)), h)
-                x += part.width
-                if place < 0:
-                    hit = reward is not None and reward == grid.rewards.get(mark)
-                    grid_marks.draw_obstacle(part, frame, grid, mark, hit)
-                    continue
-                s = place + self.first
-                part.clickable(sheet.click(s))
-                if s in stamps:
-                    part.paste(stamps[s])
-                    continue
-                grid_marks.draw_end(part, frame, grid, mark, s == frame.display.selected)
-                if "on-" in (token := found.get(place, tokens.NOTHING))[1]:
-                    part.put(0, h - 1, *token)
+                if place in stamps:
+                    abreast.append(stamps[place])
+                elif place < 0:
+                    abreast.append(obstacle(mark, len(list(run))))
+                else:
+                    selected = place + self.first == frame.display.selected
+                    abreast.append(end(mark, selected, found.get(place, tokens.NOTHING)))
+            canvas.part(0, row * h).paste(*abreast)
+        states = np.where(places < 0, -1, places + self.first)
+        canvas.clickable_cells(w, h, partial(sheet.clicks, states))
         grid_marks.draw_wind(canvas.part(0, len(self.rows) * h), grid.wind[self.view[1]], w)
         if self.cursor is not None:
-            self._draw_cursor(canvas, w, h)
+            self._draw_cursor(canvas, self.cursor, w, h)
 
-    def _draw_cursor(self, canvas: Canvas, w: int, h: int) -> None:
+    def _draw_cursor(self, canvas: Canvas, cursor: Position, w: int, h: int) -> None:
         """Any cell can be pointed at, whether or not it is a state."""
-        for y, row in enumerate(self.rows):
-            for x, column in enumerate(self.columns):
-                part = canvas.part(x * w, y * h, w, h)
-                part.clickable(f"point({row}, {column})")
-                if (row, column) == self.cursor and h > 2:
-                    part.box(tokens.CURSOR, DOUBLE)
-                elif (row, column) == self.cursor:
-                    for line in range(h):
-                        for edge, sign in ((0, "["), (w - 1, "]")):  # never over part of a number
-                            shown = under if (under := part.at(edge, line)) in _NUMERALS else sign
-                            part.put(edge, line, shown, tokens.CURSOR)
+        canvas.clickable_cells(
+            w, h, lambda: ([f"point({y}, {x})" for x in self.columns] for y in self.rows)
+        )
+        if cursor[0] not in self.rows or cursor[1] not in self.columns:
+            return
+        part = canvas.part(self.columns.index(cursor[1]) * w, self.rows.index(cursor[0]) * h, w, h)
+        if h > 2:
+            part.box(tokens.CURSOR, DOUBLE)
+            return
+        for line in range(h):
+            for edge, sign in ((0, "["), (w - 1, "]")):  # never over part of a number
+                shown = under if (under := part.at(edge, line)) in _NUMERALS else sign
+                part.put(edge, line, shown, tokens.CURSOR)
 
     def _stamps(self, heat: Heat, form: Format, found: dict[int, Span]) -> dict[int, Canvas]:
-        """The cell of each state in view that has moves."""
-        frame, sheet, route, n = self.frame, self.sheet, self.route, len(self.states)
-        marks, selected = grid_marks.landmarks(frame.world), frame.display.selected
-        changed = sheet.seen.changed if sheet.seen else None
-        rare = min(RARE * self.visits.sum() / max(n, 1), ENOUGH)
-        values = [None] * n if sheet.V is None else sheet.V[self.states].tolist()
-        shades = [ZERO] * n if sheet.V is None else heat.shades(sheet.V[self.states])
-        columns = self.states, self.pairs[:, 0], self.tries, self.visits
-        stamps = {}
-        for value, shade, s, first, tries, visits in zip(
-            values, shades, *(column.tolist() for column in columns), strict=True
-        ):
-            picks = sheet.picks(frame, s) if visits or not sheet.improves else []
-            # Beside a tried action that cost something, untried ones lead only by a first guess.
-            guessed = (
-                bool(picks) and not sheet.improves and not any(tries[a - first] for a in picks)
-            )
-            tied, faded = guessed and len(picks) > 1, not visits or visits < rare
-            wrong = bool(picks and not tied and sheet.mistakes(s, picks))
-            # A tie that the learner has yet to break would crowd a small cell, and tell little.
-            if (tied and form.height < 3) or (wrong and len(picks) > 1 and form.height == 1):
-                picks, wrong = [], False
-            pen = "dim" if len(picks) == len(ARROWS) else "text"
-            cell = Cell(
-                shade if visits or heat.errors else ZERO,
-                "dim soft" if faded else "text bold",
-                _arrows(self.grid, *[a - first for a in picks]),
-                f"{pen} soft" if faded or guessed else f"{pen} bold",
-                wrong,
-                marks.get(s - self.first, ""),
-                found.get(s - self.first, tokens.NOTHING),
-                s == changed,
-                sheet.style if s in route else "",
-                s == selected,
-            )
-            if self.fours:
-                stamps[s] = actions_cell(cell, self._sides(heat, first, tries, s == changed), form)
-            else:
-                stamps[s] = value_cell(cell, value, form)
-        return stamps
-
-    def _sides(self, heat: Heat, first: int, tries: list[float], changed: bool) -> tuple[Side, ...]:
-        sheet, mdp = self.sheet, self.frame.world.mdp
-        assert sheet.Q is not None
-        Q = sheet.Q[first : first + len(tries)]
-        action = getattr(sheet.seen.update, "action", None) if sheet.seen and changed else None
-        return tuple(
-            Side(move, q, shade, tries[i] > 0, mdp.action_name(first + i) == action)
-            for i, (move, q, shade) in enumerate(
-                zip(self.grid.directions, Q.tolist(), heat.shades(Q), strict=True)
-            )
+        """The cell of each place in view that has moves. There are hundreds, so NumPy decides."""
+        frame, sheet, states, n = self.frame, self.sheet, self.states, len(self.states)
+        places, visited = (states - self.first).tolist(), self.visits > 0
+        faded = ~visited | (self.visits < min(RARE * self.visits.sum() / max(n, 1), ENOUGH))
+        picks, wrong = sheet.picks_among(self.pairs)
+        if sheet.improves:
+            picks = picks & visited[:, None]
+        count = picks.sum(axis=1)
+        # Beside a tried action that cost something, untried ones lead only by a first guess.
+        guessed = (count > 0) & ~(picks & (self.tries > 0)).any(axis=1) & (not sheet.improves)
+        tied = guessed & (count > 1)
+        wrong = wrong & ~tied
+        # A tie that the learner has yet to break would crowd a small cell, and tell little.
+        shown = ~((tied & (form.height < 3)) | (wrong & (count > 1) & (form.height == 1)))
+        chosen = shown * (picks @ (1 << np.arange(picks.shape[1])))
+        pens = 2 * (shown & (count == len(ARROWS))) + (faded | guessed)
+        V = np.zeros(n) if sheet.V is None else sheet.V[states]
+        changed = states == (sheet.seen.changed if sheet.seen else None)
+        marks, arrows, route = grid_marks.landmarks(frame.world), _arrows(self.grid), self.route
+        columns = (  # the fields of Cell
+            heat.shades(np.where(visited | heat.errors, V, 0)),
+            ["dim soft" if x else "text bold" for x in faded.tolist()],
+            [arrows[bits] for bits in chosen.tolist()],
+            [_PENS[i] for i in pens.tolist()],
+            (wrong & shown).tolist(),
+            [marks.get(place, "") for place in places],
+            [found.get(place, tokens.NOTHING) for place in places],
+            changed.tolist(),
+            [sheet.style if s in route else "" for s in states.tolist()],
+            (states == frame.display.selected).tolist(),
         )
+        cells = map(Cell._make, zip(*columns, strict=True))
+        if self.fours:
+            stamps = map(actions_cell, cells, self._sides(heat, changed), repeat(form))
+        else:
+            stamps = map(
+                value_cell, cells, [None] * n if sheet.V is None else V.tolist(), repeat(form)
+            )
+        return dict(zip(places, stamps, strict=True))
+
+    def _sides(self, heat: Heat, changed: Bools) -> Iterator[tuple[Side, ...]]:
+        """For each state in view, a side for each move."""
+        sheet, mdp, moves = self.sheet, self.frame.world.mdp, self.grid.directions
+        assert sheet.Q is not None
+        Q, updated = sheet.Q[self.pairs].ravel(), np.zeros(self.pairs.shape, dtype=bool)
+        if sheet.seen and changed.any():
+            action = getattr(sheet.seen.update, "action", None)
+            updated[changed] = [mdp.action_name(a) == action for a in self.pairs[changed][0]]
+        tried = (self.tries > 0).ravel().tolist()
+        sides = zip(cycle(moves), Q.tolist(), heat.shades(Q), tried, updated.ravel().tolist())
+        return zip(*[map(Side._make, sides)] * len(moves), strict=True)
 
 
-@weak_cache(64)
-def _arrows(grid: Grid, *actions: int) -> str:
-    moves = {grid.directions[action] for action in actions}
-    return "".join(arrow for move, arrow in ARROWS.items() if move in moves)
+@weak_cache(1)
+def _arrows(grid: Grid) -> list[str]:
+    """The arrows of every set of actions. Bit i of the index stands for action i."""
+    bits = {move: 1 << i for i, move in enumerate(grid.directions)}
+    return [
+        "".join(arrow for move, arrow in ARROWS.items() if chosen & bits.get(move, 0))
+        for chosen in range(1 << len(bits))
+    ]

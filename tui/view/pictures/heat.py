@@ -63,10 +63,11 @@ class Heat(NamedTuple):
         far = max(-self.low, self.high, 1e-3 if self.errors else 1e-12)
         # Values of one sign spread over all its shades, unless they hardly differ.
         near = 0 if self.errors else min(max(self.low, -self.high, 0), 0.8 * far)
-        sizes = np.nan_to_num(np.abs(values))
-        depth = np.rint((np.clip(sizes, near, far) - near) / (far - near) * (SIDE - 1)).astype(int)
+        sizes = np.abs(values)
+        held = np.fmin(np.fmax(sizes, near), far)
+        depth = np.rint((held - near) / (far - near) * (SIDE - 1)).astype(int)
         shades = np.where(values > 0, SIDE + depth, SIDE - 1 - depth)
-        return [_PAPERS[i] for i in np.where(sizes < 1e-12, HEAT, shades).tolist()]
+        return [_PAPERS[i] for i in np.where(sizes >= 1e-12, shades, HEAT).tolist()]
 
     def legend(self, canvas: Canvas) -> list[Span]:
         """Such as "value -3 ▒▒▒ 0 ▒▒▒ +9", with each number beside its shade."""
@@ -76,9 +77,9 @@ class Heat(NamedTuple):
             stops.insert(1, (0, "0"))
         spans = [(tr("error ") if self.errors else tr("value "), "dim")]
         for (start, label), (stop, _) in pairwise(stops if self.low < self.high else []):
-            between = np.linspace(start, stop, 7 - len(stops))[1:-1]
-            spans.append((f" {label} ", f"bold on-{self.shade(start)}"))
-            spans += [(" ", f"on-{shade}") for shade in self.shades(between)]
+            first, *between = self.shades(np.linspace(start, stop, 7 - len(stops))[:-1])
+            spans.append((f" {label} ", f"bold on-{first}"))
+            spans += [(" ", f"on-{shade}") for shade in between]
         return [*spans, (f" {stops[-1][1]} ", f"bold on-{self.shade(self.high)}")]
 
 

@@ -5,6 +5,7 @@ every second or third row and column is shown, so that its whole shape is always
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache, partial
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -170,21 +171,14 @@ class PlanePicture(Picture):
             part = canvas.part(x, 0, len(columns) * w)
             part.centre(1, plane.caption, "dim")
             states = first + plane.cells[np.ix_(rows, columns)]
-            looks = iter(self._looks(canvas, frame, sheet, states.ravel(), w, heat))
+            looks = self._looks(canvas, frame, sheet, states.ravel(), w, heat)
             for i, row in enumerate(rows):
                 if plane is planes[0]:
-                    canvas.right(
-                        MARGIN - (len(plane.rows[row]) < MARGIN),
-                        top + i * h + (h - 1) // 2,
-                        plane.rows[row],
-                        "dim",
-                    )
-                for j, s in enumerate(states[i].tolist()):
-                    text, style = next(looks)
-                    cell = part.part(j * w, top + i * h, w, h)
-                    for y in range(h):
-                        cell.put(0, y, (text * (y == (h - 1) // 2)).center(w), style)
-                    cell.clickable(sheet.click(s))
+                    label, y = plane.rows[row], top + i * h + (h - 1) // 2
+                    canvas.right(MARGIN - (len(label) < MARGIN), y, label, "dim")
+                cells = (_cell(*next(looks), fit.cell, canvas.ascii_only) for _ in columns)
+                part.part(0, top + i * h).paste(*cells)
+            part.part(0, top).clickable_cells(w, h, partial(sheet.clicks, states))
             for j, column in enumerate(columns):
                 label = plane.columns[column]
                 label = label if len(label) <= w else self.short_labels.get(label, "")
@@ -197,14 +191,15 @@ class PlanePicture(Picture):
         """The text and the style of each of these cells."""
         seen = sheet.seen
         papers = [] if heat is None or sheet.V is None else heat.shades(sheet.V[states])
+        places = 0 if heat is None else heat.places_in(room - 1)
+        sign = cache(partial(self.sign, frame.world))
         for i, s in enumerate(states.tolist()):
             if heat is not None and sheet.V is not None:
-                number = brief(
-                    canvas, sheet.V.item(s), room - 1, heat.places_in(room - 1), heat.errors
-                )
-                text, style = number * (room > 3), f"on-{papers[i]}"
+                text, style = "", f"on-{papers[i]}"
+                if room > 3:
+                    text = brief(canvas, sheet.V.item(s), room - 1, places, heat.errors)
             elif len(picks := sheet.picks(frame, s)) == 1:
-                text, paper = self.sign(frame.world, int(frame.world.mdp.pair_action[picks[0]]))
+                text, paper = sign(frame.world.mdp.pair_action.item(picks[0]))
                 style = f"on-{paper}"
                 if sheet.mistakes(s, picks):
                     text, style = text * (len(text) < room) + "✗", f"bold {style}"
@@ -217,6 +212,14 @@ class PlanePicture(Picture):
             elif seen is not None and s == seen.agent:
                 text, style = text or tokens.AGENT[0], tokens.AGENT[1]
             yield text, style
+
+
+@lru_cache(maxsize=1024)
+def _cell(text: str, style: str, size: tuple[int, int], ascii_only: bool) -> Canvas:
+    cell = Canvas(*size, ascii_only)
+    cell.fill(style)
+    cell.put(0, (cell.height - 1) // 2, text.center(cell.width), style)
+    return cell
 
 
 def _shows_actions(frame: Frame, sheet: Sheet, layer: str) -> bool:

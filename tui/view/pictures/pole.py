@@ -9,6 +9,7 @@ from core.language import later, tr
 from core.text import short
 from core.worlds.layouts import Pole
 from tui.view.draw.canvas import Canvas, Span
+from tui.view.draw.chart import draw_cells
 from tui.view.frame import Frame, RunView
 from tui.view.pictures import sheets
 from tui.view.pictures.base import layout_of
@@ -149,5 +150,4 @@ def _draw_pole(canvas: Canvas, x: int, lean: float, length: int, style: str) -> 
     aside = across * math.cos(lean) - up * math.sin(lean)
     inked = (along >= -1) & (along <= length) & (np.abs(aside) <= (0.76 if length < 36 else 1.26))
     cells = inked[::2, ::2] + 2 * inked[::2, 1::2] + 4 * inked[1::2, ::2] + 8 * inked[1::2, 1::2]
-    for row, column in np.argwhere(cells).tolist():
-        canvas.put(column, row, QUARTERS[cells[row, column]], style)
+    draw_cells(canvas, cells, QUARTERS, style)

@@ -37,6 +37,10 @@ class Sheet:
         """The screen's action for a click on s. A learner's sheet brings that learner forward."""
         return f"select({s})" if self.seen is None else f"select({s}, {self.seen.index})"
 
+    def clicks(self, states: Ints) -> list[list[str | None]]:
+        """The same for a table of states, in which a negative number stands for none."""
+        return [[self.click(s) if s >= 0 else None for s in row] for row in states.tolist()]
+
     @property
     def follows(self) -> bool:
         """Whether its arrows are those of a given policy."""
@@ -64,6 +68,17 @@ class Sheet:
         pairs = frame.world.mdp.pairs(s)
         return list(compress(pairs, self.policy[pairs.start : pairs.stop].tolist()))
 
+    def picks_among(self, pairs: Ints) -> tuple[Bools, Bools]:
+        """For rows of pairs, a row for each state: its `picks`, and whether any is a mistake."""
+        wrong = np.zeros(len(pairs), dtype=bool)
+        if not isinstance(seen := self.policy, RunView):
+            return np.zeros(pairs.shape, dtype=bool) if seen is None else seen[pairs], wrong
+        picks = seen.favourite_among(pairs)
+        preferred = picks & ~picks.all(axis=1, keepdims=True)
+        if self.judged and seen.frame.shows("exact"):
+            wrong |= (preferred & ~seen.right[pairs]).any(axis=1)
+        return preferred if self._hides_even_ties else picks, wrong
+
     def mistakes(self, s: int, picks: list[int] | None = None) -> list[int]:
         return self.seen.mistakes(s, picks) if self.seen and self.judged else []
 
@@ -78,11 +93,6 @@ class Sheet:
         if self._tally is None:
             return np.full(pairs.shape, np.inf)
         return self._tally[pairs].astype(np.float64)
-
-
-def has_choices(frame: Frame) -> bool:
-    """A reward process has none, and so no policy to show."""
-    return bool(frame.world.base.n_actions.max() > 1)
 
 
 def with_lookahead(frame: Frame, sheet: Sheet, values: bool) -> Sheet:
@@ -115,13 +125,13 @@ def learned(seen: RunView) -> Sheet:
     bare = not seen.chooses and (
         given == "random" or (given == "optimal" and not frame.shows("exact"))
     )
-    policy = seen if has_choices(frame) and not bare else None
+    policy = seen if frame.has_choices and not bare else None
     return Sheet(seen.title, about, seen.style, seen.V, policy, seen, seen.run.estimates.Q)
 
 
 def optimal(frame: Frame) -> Sheet:
     exact = frame.optimum
-    best = exact.best if has_choices(frame) else None
+    best = exact.best if frame.has_choices else None
     name = exact_name(exact.mdp, "V*")
     return Sheet(name, tr(TARGETS["optimal"]), "exact", exact.V, best, Q=exact.Q)
 

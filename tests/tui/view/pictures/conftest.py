@@ -47,7 +47,7 @@ class Desk:
         """What is written in a state's place on each map, in reading order, without the borders."""
         canvas = self.canvas(size)
         s = self.controller.world.mdp.state_index(name)
-        spots = [x for x in canvas._spots if x.action.startswith((f"select({s})", f"select({s},"))]
+        spots = [x for x in canvas.spots() if x.action.startswith((f"select({s})", f"select({s},"))]
         plain = str.maketrans("▕▔▁◀▲▼▶", "   ←↑↓→")
         cells = (["".join(canvas._chars[y][x] for x in s.x) for y in s.y] for s in spots)
         return [" ".join("".join(in_small_digits(x)).translate(plain).split()) for x in cells]

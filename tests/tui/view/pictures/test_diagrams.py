@@ -54,7 +54,7 @@ def test_no_label_is_overprinted_or_left_out_in_silence(desk, seed):
         canvas = picture(board, size, moving=rng.choice([0.3, 0.6, 1]))
         drawn = "\n".join(canvas.lines())
         assert max(map(cell_len, canvas.lines())) <= size[0]
-        in_view = {world.mdp.states[int(spot.action[7:-1])] for spot in canvas._spots}
+        in_view = {world.mdp.states[int(spot.action[7:-1])] for spot in canvas.spots()}
         found = [row for row in rows if f"+{row.reward}" in drawn]
         assert sorted(re.findall(r"\+\d*", drawn)) == [f"+{row.reward}" for row in found]
         for chance in (0.25, 0.75):
@@ -95,7 +95,7 @@ def test_the_corridor_shows_its_values_and_a_figure_on_a_small_screen(desk):
 @pytest.mark.parametrize("estimate", [3.1, -3.1])
 def test_bars_are_to_scale(desk, estimate):
     canvas = picture(desk("corridor", [f"td:initial={estimate}"]), (78, 60))
-    box = canvas._spots[0]
+    box = canvas.spots()[0]
     heights = {
         style: max(
             sum(canvas._chars[y][x] == "█" and canvas._styles[y][x] == style for y in box.y)

@@ -103,7 +103,7 @@ def test_the_landmarks_are_named(desk, world, words):
 
 def test_a_click_names_the_learner_whose_map_it_is(desk):
     canvas = alone(desk("small-grid"), (80, 22))
-    actions = [spot.action for spot in canvas._spots if re.match(r"select\(5\b", spot.action)]
+    actions = [spot.action for spot in canvas.spots() if re.match(r"select\(5\b", spot.action)]
     assert actions == ["select(5, 0)", "select(5, 1)", "select(5)"]
 
 
