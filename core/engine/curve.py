@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.arrays import Floats
 from core.engine.run import Run
 from core.engine.truth import rms
 from core.matching import GONE, Matching
@@ -33,8 +34,9 @@ class Point(NamedTuple):
 
 
 @np.errstate(invalid="ignore", over="ignore")  # the estimates may have diverged
-def measure(run: Run, watched: tuple[int, ...]) -> Point:
-    V, exact = run.V, run.truth.exact(run.estimates)
+def measure(run: Run, watched: tuple[int, ...], V: Floats | None = None) -> Point:
+    """Pass `run.V` if it is at hand: from Q, it takes a pass over every pair."""
+    V, exact = run.V if V is None else V, run.truth.exact(run.estimates)
     c = run.cursor
     ended = Ended(run.episodes, float(c.returns), run.steps - int(c.t) * run.in_episode)
     if V is None or exact is None:

@@ -193,7 +193,7 @@ class RunView:
 
     @cached_property
     def point(self) -> Point:
-        return measure(self.run, self.curve.watched)
+        return measure(self.run, self.curve.watched, self.V)
 
     @cached_property
     def points(self) -> tuple[Point, ...]:
