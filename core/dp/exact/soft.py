@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -36,11 +37,11 @@ def _exploring(mdp: MDP, epsilon: float) -> MDP:
     live, end = np.flatnonzero(~mdp.terminal), 2 * mdp.n_states
     each, unpaid = np.ones(len(live)), np.zeros(len(live))
     state, next_state, p, reward = _random_moves(mdp)
-    outcomes = (
+    outcomes: list[tuple[Any, ...]] = [
         (state, 2 * next_state, float(at_random) * p, reward),
         (live, 2 * live + 1, float(passing) * each, unpaid),
         (live, np.full(len(live), end), float(1 - at_random - passing) * each, unpaid),
-    )
+    ]
     state, next_state, p, reward = map(np.concatenate, zip(*outcomes, strict=True))
     order = np.flatnonzero(p > 0)
     order = order[np.argsort(state[order], kind="stable")]
