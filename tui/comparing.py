@@ -101,7 +101,7 @@ class Comparing:
         return self._metric or (result and result.headline) or "rms_error"
 
     @property
-    def figure(self) -> Chart | None:
+    def chart(self) -> Chart | None:
         return None if self.result is None else Chart.of(self.result, self.metric, self.scale)
 
     @property
@@ -132,9 +132,9 @@ class Comparing:
             self._metric = names[(now + direction) % len(names)]
 
     def next_scale(self) -> None:
-        if (figure := self.figure) is not None:
-            now = 2 if figure.log_x else int(figure.log_y)
-            skip = figure.metric.signed and now == 0
+        if (chart := self.chart) is not None:
+            now = 2 if chart.log_x else int(chart.log_y)
+            skip = chart.metric.signed and now == 0
             self.scale = SCALE.words[(now + 1 + skip) % len(SCALE.words)]
 
     # The tolerance and δ only change how the seeds are read, so nothing is run again.

@@ -146,6 +146,11 @@ class Canvas:
         for y, spans in enumerate(lines):
             self.spans(x, y, spans)
 
+    def above(self, lines: Sequence[Iterable[Span]], x: int = 0) -> "Canvas":
+        """Write these lines at the bottom, and return the part that is left."""
+        self.part(0, self.height - len(lines)).write(lines, x)
+        return self.part(height=self.height - len(lines))
+
     def right(self, stop: int, y: int, text: str, style: str = "") -> int:
         """Write so as to end just before `stop`. Returns where it starts."""
         start = stop - self.measure(text)

@@ -15,11 +15,11 @@ from tui.view.draw.canvas import Canvas, Span
 from tui.view.draw.columns import Column, draw_columns
 from tui.view.draw.stack import Block, stack
 from tui.view.panels.bars import Hint, footer
-from tui.view.panels.comparison import draw_curves
-from tui.view.styles import learner_style
+from tui.view.panels.base import ALL
+from tui.view.panels.comparison import draw_metric
+from tui.view.styles import LEARNER_STYLES, learner_style
 from tui.wording import against, rate_in_words, world_settings
 
-ALL = 1000  # rows
 TABS = {later("rms"), later("max"), later("start"), later("current"), later("weighted")}
 
 
@@ -40,30 +40,29 @@ def draw_findings(
     if caption is not None:
         caption.draw(canvas.part(0, canvas.height - 1 - below, height=below))
     body = canvas.part(1, 1, canvas.width - 2, canvas.height - 2 - below)
-    result, figure = comparing.result, comparing.figure
+    result, chart = comparing.result, comparing.chart
     if comparing.error is not None:
         message = str(comparing.error), "bad bold"
-    if result is None or figure is None:
+    if result is None or chart is None:
         _waiting(body, comparing, message)
         return
-    about = [(tr(figure.metric.about), "dim")]
-    said = [(text, "accent") for text in figure.infinite]
+    about = [(tr(chart.metric.about), "dim")]
+    said = [(text, "accent") for text in chart.infinite]
     said += [
         (text, "accent" if result.is_blind(comparing.metric) else "dim") for text in comparing.notes
     ]
     lines = [
         [(x, style)] for text, style in ([message] if message else said) for x in body.wrap(text)
     ]
-    rows = 1 + len(figure.series)
-    looks = [learner_style(series.place) for series in figure.series]
+    rows = 1 + len(chart.series)
     # A lesson's caption tells its own story, and may be asking the class for this very answer.
     found = [] if caption else [[(line, "bold")] for line in body.wrap(comparing.finding)]
     blocks = [
         Block(partial(_tabs, result=result, shown=comparing.metric), 1, int(caption is None), 4),
         Block(lambda part: part.write([about]), 1, int(caption is None), 3, apart=False),
         Block(lambda part: part.write(found), len(found), len(found), 1, apart=False),
-        Block(partial(draw_curves, figure=figure, looks=looks), 10, ALL, 0),
-        Block(partial(_table, result=result, figure=figure), min(rows, 5), rows, 1),
+        Block(partial(draw_metric, chart=chart, styles=LEARNER_STYLES), 10, ALL, 0),
+        Block(partial(_table, result=result, chart=chart), min(rows, 5), rows, 1),
         Block(lambda part: part.write(lines), min(len(lines), 3), len(lines), 2, apart=False),
     ]
     stack(body, blocks)
@@ -125,9 +124,9 @@ def _tabs(canvas: Canvas, result: Comparison, shown: str) -> None:
         x = canvas.text(x, 0, label, "accent bold reverse" if name == shown else "")
 
 
-def _table(canvas: Canvas, result: Comparison, figure: Chart) -> None:
+def _table(canvas: Canvas, result: Comparison, chart: Chart) -> None:
     """Each learner's last value and its sample complexity."""
-    series, metric = figure.series, figure.metric
+    series, metric = chart.series, chart.metric
     learners = [result.learners[s.place] for s in series]
 
     def column(heading: str, cells: list[str], rank: int, left: bool = False) -> Column:

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from core import plots
+from core.arrays import Floats
 from core.language import tr
 from core.text import columns_of, short
 from tui.view.draw.canvas import Canvas
 from tui.view.draw.chart import Line, Mark, chart, scatter
 from tui.view.draw.scale import Scale
+from tui.view.pictures.grid_cell import ARROWS
 from tui.view.pictures.heat import Heat, brief
 
-ARROWS = {(0, -1): "←", (-1, 0): "↑", (1, 0): "↓", (0, 1): "→"}
-ARROWS |= {(-1, -1): "↖", (-1, 1): "↗", (1, -1): "↙", (1, 1): "↘"}
+EIGHT_ARROWS = ARROWS | {(-1, -1): "↖", (-1, 1): "↗", (1, -1): "↙", (1, 1): "↘"}
 CHART_ROWS = 17
 
 
@@ -37,11 +38,10 @@ def draw_panel(canvas: Canvas, panel: plots.Panel, styles: Sequence[str]) -> Non
     """Its curves take the styles in turn."""
     above, below = _words(canvas, panel)
     canvas.write([[line] for line in above])
-    canvas.part(0, canvas.height - len(below)).write([[line] for line in below])
-    body = canvas.part(0, len(above), height=canvas.height - len(above) - len(below))
+    body = canvas.above([[line] for line in below]).part(0, len(above))
     match panel:
         case plots.Curves():
-            _draw_curves(body, panel, styles)
+            draw_curves(body, panel, styles)
         case plots.Bars():
             _draw_bars(body, panel, styles)
         case plots.Heat():
@@ -63,13 +63,10 @@ def _words(canvas: Canvas, panel: plots.Panel) -> tuple[list[tuple[str, str]], .
     )
 
 
-def _draw_curves(canvas: Canvas, curves: plots.Curves, styles: Sequence[str]) -> None:
-    (left, right), (low, high) = curves.span, curves.heights
+def draw_curves(canvas: Canvas, curves: plots.Curves, styles: Sequence[str]) -> None:
+    """The axes and all that is within them."""
+    (left, right), y = curves.span, _y_axis(*curves.heights, curves.log_y)
     x = Scale(left, right, curves.log_x) if left < right else Scale(left - 1, right + 1)
-    if curves.log_y:
-        y = Scale(min(low, 10 ** math.floor(math.log10(high))) / 1.2, high * 1.2, log=True)
-    else:
-        y = Scale.covering([low, high], margin=0.02)
     lines = [Line([x.low, x.high], [z.y] * 2, "exact", z.label, level=True) for z in curves.levels]
     points = []
     for i, line in enumerate(curves.drawn):
@@ -85,12 +82,33 @@ def _draw_curves(canvas: Canvas, curves: plots.Curves, styles: Sequence[str]) ->
             edges = np.concatenate([across[:1], (across[1:] + across[:-1]) / 2, across[-1:]])
             across, up = np.repeat(edges, 2)[1:-1], np.repeat(up, 2)
         dotted = line.style in ("dotted", "exact")
-        lines.append(Line(across, up, look, line.label, dotted, line.band))
+        band = line.band if line.band and np.any(line.band[0] < line.band[1]) else None
+        lines.append(Line(across, _off_the_edges(up, y), look, line.label, dotted, band))
     marks = [Mark(m.x, m.label, styles[m.place % len(styles)], m.y) for m in curves.marks]
     names = {at: name.replace("\n", " ") for at, name in (curves.x_names or {}).items()}
     plot = chart(canvas, lines, x, y, marks, "" if names else curves.x_label, names)
     for across, up, look in points:
         scatter(plot, across, up, look, "●" * (len(across) < 30 and not canvas.ascii_only))
+
+
+def _y_axis(low: float, high: float, log: bool) -> Scale:
+    y = Scale.covering([low, high], log=log)
+    if not log:
+        return Scale(y.low, y.high + (y.high - y.low) / 20)  # a flat line is then not on the edge
+    if high > 30 * low:  # an empty decade would flatten the curves, and two ticks still remain
+        return Scale(max(y.low, low / 1.2), min(y.high, high * 1.2), log=True)
+    return y
+
+
+def _off_the_edges(values: Floats, y: Scale) -> Floats:
+    """A curve that was infinite comes down from above. One that falls below a log axis ends there,
+    since along the floor it would look stalled."""
+    if np.isfinite(values).any():
+        values = np.minimum(values, y.high + 1e3 * (y.high - y.low))
+    under = (values < y.low) & (values >= y.low).any()
+    return np.where(
+        under & np.append(True, under[:-1]) & np.append(under[1:], True), np.nan, values
+    )
 
 
 def _draw_bars(canvas: Canvas, bars: plots.Bars, styles: Sequence[str]) -> None:
@@ -121,7 +139,9 @@ def _cells(heat: plots.Heat, width: int) -> tuple[int, int, int]:
 
 def _signs(heat: plots.Heat, at: tuple[int, int]) -> str:
     """What follows a cell's number: its arrows, and its mark."""
-    return "".join(ARROWS.get(way, "") for way in heat.arrows.get(at, ())) + heat.marks.get(at, "")
+    return "".join(EIGHT_ARROWS.get(way, "") for way in heat.arrows.get(at, ())) + heat.marks.get(
+        at, ""
+    )
 
 
 def _after(heat: plots.Heat) -> int:
