@@ -1,5 +1,6 @@
 """ASCII for every symbol that we draw, for terminals and fonts that have nothing else."""
 
+import sys
 import unicodedata
 
 # Spelt out where there is room, since a lone "a" for α would read as an action.
@@ -22,6 +23,10 @@ _LOOKALIKES = {
 CELLS = {symbol: plain for plain, symbols in _LOOKALIKES.items() for symbol in symbols}
 
 _SPELT = str.maketrans({**CELLS, **WORDS})
+
+
+def prints_unicode() -> bool:
+    return sys.stdout.encoding.lower().startswith("utf")
 
 
 def in_ascii(text: str) -> str:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from core.background import unfinished
 from core.errors import InputError
 from core.language import tr
+from tui.glyphs import prints_unicode
 
 if TYPE_CHECKING:
     from tui.screens.base import CanvasScreen
@@ -34,7 +35,7 @@ def show(screen: "CanvasScreen", theme: str | None, ascii_only: bool = False) ->
     """Run the app, and give its exit status. The rest of the program is left as it was."""
     from tui.app import ValuelabApp
 
-    unicode = served() or sys.stdout.encoding.lower().startswith("utf")
+    unicode = served() or prints_unicode()
     app, interval = ValuelabApp(screen, theme, ascii_only or not unicode), sys.getswitchinterval()
     # Drawing and the tasks take turns at the interpreter. By default each would wait 5 ms for one.
     sys.setswitchinterval(0.0001)

@@ -1,13 +1,14 @@
 """Phrases that the screen and the commands share."""
 
 import math
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from core.language import later, tr
+from core.language import later, listed, tr
 from core.text import fixed, setting
 
 if TYPE_CHECKING:
-    from core import MDP, Performance, World
+    from core import MDP, Performance, Setup, World
 
 TARGETS = {
     "v_pi": later("the policy's values"),
@@ -37,6 +38,24 @@ def world_settings(world: "World", most: int | None = None, without: str = "") -
     if drawn := world.settings.get(EDITS):
         parts[EDITS] = tr("{n:# cell} drawn", n=len(read_cells(drawn)))
     return [text for name, text in parts.items() if name != without]
+
+
+def policies(setup: "Setup", followed: bool, *most: int) -> list[str]:
+    """["policy right", "behaviour random"]: those in use. `most` letters are kept of the first."""
+    from core.policy import briefly
+
+    parts = [tr("policy {policy}", policy=briefly(setup.policy, *most))] if followed else []
+    if behaviour := setup.behaviour_in_use:
+        parts.append(tr("behaviour {policy}", policy=briefly(behaviour)))
+    return parts
+
+
+def errors_against(learners: Sequence[tuple[str, str | None]]) -> Iterator[str]:
+    """For learners' names and targets, a sentence for each target."""
+    for target, meaning in TARGETS.items():
+        if names := [name for name, own in learners if own == target]:
+            said = later("Errors of {names} are against {target}.")
+            yield tr(said, names=listed(names), target=tr(meaning))
 
 
 def exact_name(mdp: "MDP", table: str = "") -> str:

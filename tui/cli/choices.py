@@ -20,6 +20,7 @@ from tui.glyphs import visible
 if TYPE_CHECKING:
     from core import Setup, World
 
+Text = str | None
 Json = Annotated[bool, Option("--json", help="Print JSON, at full precision.")]
 Force = Annotated[bool, Option("--force", help="Replace files that exist already.")]
 
@@ -31,6 +32,10 @@ def text_option(flag: str, metavar: str, about: str) -> Any:
 Episodes = Annotated[str | None, text_option("--episodes", "N", "Run this many episodes.")]
 Plot = Annotated[str | None, text_option("--plot", "FILE", "Draw it: .png, .svg or .pdf.")]
 Steps = Annotated[str | None, text_option("--steps", "N", "Take this many samples.")]
+Threads = Annotated[Text, text_option("--threads", "N", "By default, one a core.")]
+Weights = Annotated[
+    Text, text_option("--weights", "NAME", "μ: start (default), occupancy or uniform.")
+]
 LANG = inspect.Parameter(
     "lang",
     inspect.Parameter.KEYWORD_ONLY,

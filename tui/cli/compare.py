@@ -4,15 +4,25 @@ from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 from core.errors import InputError
-from core.language import counted, listed, tr
+from core.language import counted, tr
 from core.text import setting, short
-from tui.cli.choices import Episodes, Force, Json, LearnerChoices, Plot, Steps, text_option
-from tui.wording import TARGETS, against, rate_in_words, world_heading
+from tui.cli.choices import (
+    Episodes,
+    Force,
+    Json,
+    LearnerChoices,
+    Plot,
+    Steps,
+    Text,
+    Threads,
+    Weights,
+    text_option,
+)
+from tui.wording import against, errors_against, policies, rate_in_words, world_heading
 
 if TYPE_CHECKING:
     from core import Comparison, Setup, Study
 
-Text = str | None
 METRIC_HELP = (
     "Measure and draw only this (repeatable): rms_error, max_error, q_error, start_gap, "
     "current_gap, weighted_gap, regret, return, reward, total_reward, episode_steps, "
@@ -35,12 +45,10 @@ def compare(
     delta: Annotated[
         Text, text_option("--delta", "X", "δ: the share of seeds that may miss it (0.05).")
     ] = None,
-    weights: Annotated[
-        Text, text_option("--weights", "NAME", "μ: start (default), occupancy or uniform.")
-    ] = None,
+    weights: Weights = None,
     metrics: Annotated[list[str] | None, text_option("--metric", "NAME", METRIC_HELP)] = None,
     scale: Annotated[Text, text_option("--scale", "NAME", "Axes: linear, log or log-log.")] = None,
-    threads: Annotated[Text, text_option("--threads", "N", "By default, one a core.")] = None,
+    threads: Threads = None,
     csv: Annotated[Text, text_option("--csv", "FILE", "Write the curves as CSV.")] = None,
     plot: Plot = None,
     force: Force = False,
@@ -101,22 +109,9 @@ def _check_scale(scale: str, metrics: list[str], drawn: bool) -> None:
 
 
 def _heading(setup: "Setup", result: "Comparison") -> str:
-    from core.policy import briefly
-
-    follows = any(own.fixed_policy for own in result.learners)
+    parts = policies(setup, any(own.fixed_policy for own in result.learners))
     shared = [f"{name} = {setting(value)}" for name, value in setup.options.items()]
-    shared += (
-        [tr("behaviour {policy}", policy=briefly(setup.behaviour_in_use))]
-        if setup.behaviour_in_use
-        else []
-    )
-    return ", ".join(
-        [
-            world_heading(setup.world),
-            *[tr("policy {policy}", policy=briefly(setup.policy))] * follows,
-            *shared,
-        ]
-    )
+    return ", ".join([world_heading(setup.world), *parts, *shared])
 
 
 def _print_comparison(
@@ -166,16 +161,9 @@ def _print_comparison(
                 tolerance=setting(result.tolerance),
             )
         )
-    for target, meaning in TARGETS.items():
-        measured = (x for x in result.learners if any(x.curves[m] for m in printed if m in ERRORS))
-        if names := [x.learner for x in measured if x.target == target]:
-            print(
-                tr(
-                    "Errors of {names} are against {target}.",
-                    names=listed(names),
-                    target=tr(meaning),
-                )
-            )
+    measured = (x for x in result.learners if any(x.curves[m] for m in printed if m in ERRORS))
+    for sentence in errors_against([(x.learner, x.target) for x in measured]):
+        print(sentence)
     rest = [metric for metric in result.metrics if metric not in printed]
     for note, metrics in study.notes(result).items():
         if not rest or not metrics or set(metrics) & set(printed):

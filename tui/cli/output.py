@@ -14,7 +14,7 @@ from rich.cells import cell_len
 
 from core.errors import InputError
 from core.language import tr
-from tui.glyphs import in_ascii, visible
+from tui.glyphs import in_ascii, prints_unicode, visible
 
 if TYPE_CHECKING:
     from core.plots import Page
@@ -44,7 +44,7 @@ def _strict(x: Any) -> Any:
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> None:
     """Columns aligned left (<) or right (>). Rich's Table would take minutes over a large world."""
     table = [header, *rows]
-    if not sys.stdout.encoding.lower().startswith("utf"):  # spell first, so that columns line up
+    if not prints_unicode():  # spell first, so that columns line up
         table = [[in_ascii(cell) for cell in row] for row in table]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
     for row in table:

@@ -1,6 +1,5 @@
 """Plots, printed in the terminal."""
 
-import sys
 from collections.abc import Sequence
 
 from rich.console import Console
@@ -8,6 +7,7 @@ from rich.text import Text
 
 from core.plots import Page
 from tui.cli.output import heading
+from tui.glyphs import prints_unicode
 from tui.view.draw.canvas import Canvas
 from tui.view.panels.plots import draw_panel, size_of
 from tui.view.styles import HEAT
@@ -37,7 +37,7 @@ def print_page(page: Page) -> None:
 
 def blank(width: int, height: int) -> Canvas:
     """A canvas that the terminal can show, no wider than it is."""
-    ascii_only = not sys.stdout.encoding.lower().startswith("utf")
+    ascii_only = not prints_unicode()
     return Canvas(min(width, Console().width), height, ascii_only)
 
 

@@ -1,13 +1,13 @@
 """The tables that `valuelab run` prints."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from core.engine.report import about
 from core.language import later, tr
-from core.policy import briefly
 from core.text import fixed
 from tui.cli.output import heading, print_table
-from tui.wording import TARGETS, unscored, world_heading
+from tui.wording import errors_against, policies, unscored, world_heading
 
 if TYPE_CHECKING:
     from core import Report, Run, Setup
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
 def print_reports(setup: "Setup", runs: list["Run"]) -> None:
     """Runs that end on either side of a change are in different worlds, so they are set apart."""
-    from dataclasses import replace
-
     for i, to_come in enumerate(dict.fromkeys(len(run.world.changes) for run in runs)):
         together = [run for run in runs if len(run.world.changes) == to_come]
         print(end="\n" * bool(i))
@@ -25,11 +23,7 @@ def print_reports(setup: "Setup", runs: list["Run"]) -> None:
 
 def _print_together(setup: "Setup", runs: list["Run"]) -> None:
     reports = [run.report() for run in runs]
-    parts = [tr("policy {policy}", policy=briefly(setup.policy))] * any(
-        r.learner.follows_policy for r in runs
-    )
-    if setup.behaviour_in_use:
-        parts.append(tr("behaviour {policy}", policy=briefly(setup.behaviour_in_use)))
+    parts = policies(setup, any(run.learner.follows_policy for run in runs))
     parts.append(tr("seed {seed}", seed=setup.seed))
     print(heading(world_heading(setup.world), f", {', '.join(parts)}\n"))
     _print_values(setup, reports)
@@ -51,15 +45,8 @@ def _print_together(setup: "Setup", runs: list["Run"]) -> None:
     ]
     print_table(header, rows, "<<>>>>>>>")
     print()
-    for target, meaning in TARGETS.items():
-        if names := [r.learner for r in reports if r.target == target]:
-            print(
-                tr(
-                    "Errors of {names} are against {target}.",
-                    names=", ".join(names),
-                    target=tr(meaning),
-                )
-            )
+    for sentence in errors_against([(r.learner, r.target) for r in reports]):
+        print(sentence)
     for r in reports:
         if r.optimal_error is not None:
             far = later("{name} is at most {v:short} from V* and {q:short} from Q*.")

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 from typer import Option
 
 from core.errors import InputError
-from core.language import tr
+from core.language import later, tr
 from tui.cli.choices import Episodes, Force, Json, Plot, RunChoices, Steps, text_option
-from tui.wording import world_heading
+from tui.wording import policies, world_heading
 
 if TYPE_CHECKING:
     from core import Run, Setup
@@ -91,7 +91,8 @@ def run(
                 pass
             say_if_stopped_early(run, limit)
             if run.world.changes:
-                say(f"{run.spec} stopped before the change after step {run.world.next_change:,}.")
+                said = later("{spec} stopped before the change after step {n:,}.")
+                say(tr(said, spec=run.spec, n=run.world.next_change))
         if plot is not None:
             draw(_page(setup, runs))
     if plot is not None:
@@ -114,16 +115,14 @@ def run(
 def _page(setup: "Setup", runs: list["Run"]) -> "Page":
     """Each learner's own panels, under its name."""
     from core.plots import Page
-    from core.policy import briefly
 
     panels = []
     for run in runs:
         own = run.report().page().panels
         title = tr("{spec}, after {steps:# step}", spec=run.spec, steps=run.steps)
         panels += [replace(own[0], title=title), *own[1:]]
-    follows = any(run.learner.follows_policy for run in runs)
-    policy = tr("policy {policy}", policy=briefly(setup.policy))
-    return Page(world_heading(setup.world) + f", {policy}" * follows, panels)
+    parts = policies(setup, any(run.learner.follows_policy for run in runs))
+    return Page(", ".join([world_heading(setup.world), *parts]), panels)
 
 
 def _running(run: "Run", limit: dict[str, Any]) -> Iterator[None]:

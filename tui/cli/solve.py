@@ -54,7 +54,7 @@ def solve(
         raise InputError(tr("--force has no file to replace. Give --plot, or leave it out."))
     world, policy = choices.load(), choices.policy
     if world.changes and "change" in world.settings:
-        raise InputError("A change has no effect on solve. Give the later value with --set.")
+        raise InputError(tr("A change has no effect on solve. Give the later value with --set."))
     if seed is not None:
         if world.draw is None:
             raise InputError(

@@ -4,9 +4,19 @@ from typing import Annotated
 
 from core.errors import InputError
 from core.language import tr
-from tui.cli.choices import Episodes, Force, Json, LearnerChoices, Plot, Steps, text_option
+from tui.cli.choices import (
+    Episodes,
+    Force,
+    Json,
+    LearnerChoices,
+    Plot,
+    Steps,
+    Text,
+    Threads,
+    Weights,
+    text_option,
+)
 
-Text = str | None
 OVER_HELP = "A learner's option or a world's parameter: alpha=0.1,0.5, or p=0:1:21 for 21 values."
 
 
@@ -23,10 +33,8 @@ def sweep(
     checkpoints: Annotated[
         Text, text_option("--checkpoints", "N", "Evenly spaced measurements of each run.")
     ] = None,
-    weights: Annotated[
-        Text, text_option("--weights", "NAME", "μ: start (default), occupancy or uniform.")
-    ] = None,
-    threads: Annotated[Text, text_option("--threads", "N", "By default, one a core.")] = None,
+    weights: Weights = None,
+    threads: Threads = None,
     csv: Annotated[Text, text_option("--csv", "FILE", "Write the scores as CSV.")] = None,
     plot: Plot = None,
     force: Force = False,

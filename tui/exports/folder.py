@@ -43,13 +43,18 @@ def finish_saving() -> None:
         task.wait()
 
 
+def _fill(folder: Path, svg: str, write: Writer) -> tuple[list[str], list[str]]:
+    """Make the folder. Returns the names of its files, and the writer's remarks."""
+    folder.mkdir()
+    (folder / "screen.svg").write_text(in_cells(svg), encoding="utf-8")
+    remarks = list(write(folder))
+    return sorted(path.name for path in folder.iterdir()), remarks
+
+
 def _save(subject: str, svg: str, write: Writer) -> str:
     draft = Path(f".draft-{secrets.token_hex(4)}")
     try:
-        draft.mkdir()
-        (draft / "screen.svg").write_text(in_cells(svg), encoding="utf-8")
-        remarks = list(write(draft))
-        names = sorted(path.name for path in draft.iterdir())
+        names, remarks = _fill(draft, svg, write)
         numbered = (Path(f"valuelab-{subject}-{n}") for n in count(1))
         final = draft.rename(next(path for path in numbered if not lexists(path)))
     except OSError as error:
@@ -69,11 +74,7 @@ def _pack(subject: str, svg: str, write: Writer, download: Callable[[str], objec
     try:
         place = Path(tempfile.mkdtemp())
         with tempfile.TemporaryDirectory() as draft, visitor.serving():  # the replay is read back
-            folder = Path(draft, name)
-            folder.mkdir()
-            (folder / "screen.svg").write_text(in_cells(svg), encoding="utf-8")
-            remarks = list(write(folder))
-            names = sorted(path.name for path in folder.iterdir())
+            names, remarks = _fill(Path(draft, name), svg, write)
             shutil.make_archive(str(place / name), "zip", draft, name)
     except OSError as error:
         raise InputError(tr("Cannot make the download: {why}.", why=error.strerror)) from None

@@ -28,7 +28,7 @@ from tui.view.panels.risk import draw_risk
 from tui.view.panels.slide import Item
 from tui.view.panels.table import actions, listed
 from tui.view.pictures import picture_of
-from tui.wording import world_settings
+from tui.wording import exact_name, world_settings
 
 MOST_ROWS = 30
 
@@ -189,12 +189,7 @@ def _table(frame: Frame) -> Iterator[str]:
     for seen in frame.learners:
         if frame.shows("exact") and seen.exact is not None and seen.exact is not target:
             target = seen.exact
-            columns.append(
-                [
-                    tr("estimated" if target.mdp.counted else "exact"),
-                    *(fixed(target.V[s]) for s in states),
-                ]
-            )
+            columns.append([exact_name(target.mdp), *(fixed(target.V[s]) for s in states)])
         if seen.V is not None:
             columns.append([seen.title, *(fixed(seen.V[s]) for s in states)])
         if seen.chooses:

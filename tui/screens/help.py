@@ -9,7 +9,7 @@ from core.language import later, tr
 from tui.keys import bindings_of, key
 from tui.screens.base import CanvasScreen
 from tui.view.draw.canvas import Canvas, Span
-from tui.view.panels.bars import Hint, footer
+from tui.view.panels.bars import Hint, footer, title
 
 INDENT = 10  # columns for a term or a key
 
@@ -37,8 +37,7 @@ class HelpScreen(CanvasScreen):
         self._top = 0
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.part(height=1).fill("on-bar")
-        canvas.text(1, 0, tr("Words and keys") if self._terms else tr("Keys"), "bold on-bar")
+        title(canvas, (tr("Words and keys") if self._terms else tr("Keys"), "bold"))
         width = min(canvas.width - 2, 100)
         page = canvas.part((canvas.width - width) // 2, 1, width, canvas.height - 2)
         lines = self._lines(page)

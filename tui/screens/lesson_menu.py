@@ -10,7 +10,7 @@ from tui.keys import key
 from tui.lessons.catalogue import Listed
 from tui.screens.base import CanvasScreen
 from tui.view.draw.canvas import Canvas
-from tui.view.panels.bars import Hint, footer
+from tui.view.panels.bars import Hint, footer, title
 from tui.view.pictures.base import window
 
 
@@ -41,16 +41,12 @@ class Menu(CanvasScreen):
         return self is not self.app.screen_stack[0]
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.part(height=1).fill("on-bar")
-        canvas.text(1, 0, self._heading, "bold on-bar")
+        title(canvas, (self._heading, "bold"))
         tall = 3 if any(row.about for row in self._rows) else 1
         indent = max(canvas.measure(row.name) for row in self._rows) + 5
         for y, i in enumerate(window(len(self._rows), (canvas.height - 3) // tall, self._at)):
-            row, line, here = (
-                self._rows[i],
-                canvas.part(0, 2 + y * tall, height=tall),
-                i == self._at,
-            )
+            row, here = self._rows[i], i == self._at
+            line = canvas.part(0, 2 + y * tall, height=tall)
             line.clickable(f"open({i})")
             line.text(1, 0, f"{'▶' if here else ' '} {row.name}", "accent bold" if here else "dim")
             line.text(indent, 0, row.title, "accent bold" if here else "")

@@ -37,6 +37,12 @@ PANELS = (
 SECRETS = frozenset({"parameters", "exact"})
 
 
+def first_few(items: list[Kind], most: int, wanted: int) -> list[Kind]:
+    """The first `most` items, or as many that end with the one at `wanted`. At least one."""
+    first = max(0, wanted - max(most, 1) + 1)
+    return items[first : first + max(most, 1)]
+
+
 @dataclass(frozen=True)
 class Display:
     """Choices about what to show. None of them touches a run."""
@@ -117,8 +123,7 @@ class Frame:
 
     def in_view(self, most: int) -> list["RunView"]:
         """As many learners as there is room for, the one in focus among them."""
-        first = max(0, self.focus.index - max(most, 1) + 1)
-        return self.learners[first : first + max(most, 1)]
+        return first_few(self.learners, most, self.focus.index)
 
     @cached_property
     def agents(self) -> list["RunView"]:

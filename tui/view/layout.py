@@ -3,7 +3,7 @@
 Nothing here knows one panel from another: views.py ranks them.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from tui.view.draw.canvas import Canvas, Span
@@ -41,21 +41,17 @@ def draw_screen(
     `quiet` is shown when there is no news: on a small screen, only until the run begins.
     """
     bars.header(canvas.part(height=1), frame)
-    if canvas.height < 3:
+    body = bars.between_bars(canvas, hints, caption)
+    if not body.height:
         return
-    bars.footer(canvas.part(0, canvas.height - 1), hints)
-    body = canvas.part(0, 1, height=canvas.height - 2)
-    if caption is not None:
-        body = _take_bottom(body, caption.least, caption.draw)
-    elif canvas.height > 12:
-        draw_task(body.part(1, 0, body.width - 2, 1), frame)
+    if caption is None and canvas.height > 12:
+        draw_task(body.inset().part(height=1), frame)
         body = body.part(0, 1)
     large = canvas.width >= LARGE[0] and canvas.height >= LARGE[1]
     offered, unbegun = body, not (frame.running or frame.moment.lead.steps)
     text, style = bars.news(frame) or (quiet, "faint" * (large or (unbegun and canvas.height > 12)))
     if text and style:
-        lines = _wrapped(body, text, style)
-        body = _take_bottom(body, len(lines), lambda part: part.write(lines, x=1))
+        body = body.above(_wrapped(body, text, style), x=1)
 
     name = frame.display.view if frame.display.view in views(frame) else views(frame)[0]
     view, ranks = view_named(name), ranks_of(frame.world, name, frame.display.selected)
@@ -83,11 +79,6 @@ def _wrapped(canvas: Canvas, text: str, style: str) -> list[list[Span]]:
     each, most = NEWS_ROWS
     wrapped = (canvas.wrap(line, canvas.width - 2)[:each] for line in text.split("\n"))
     return [[(row, style)] for rows in wrapped for row in rows][:most]
-
-
-def _take_bottom(canvas: Canvas, rows: int, draw: Callable[[Canvas], None]) -> Canvas:
-    draw(canvas.part(0, canvas.height - rows))
-    return canvas.part(height=canvas.height - rows)
 
 
 def _alone(canvas: Canvas, page: Page) -> None:
@@ -135,7 +126,7 @@ def _extras(
 
 def _rooms(canvas: Canvas, page: Page, ranks: Ranks) -> dict[str, Room]:
     """Of the panels that are not hidden. The picture is offered all that the others do not keep."""
-    names, inside = list(filter(page.frame.shows, ranks)), _inside(canvas)
+    names, inside = list(filter(page.frame.shows, ranks)), canvas.inset()
     rooms = {name: PANEL_NAMED[name].wants(inside, page) for name in names if name != "picture"}
     if "picture" in names:
         rest = inside.part(height=inside.height - sum(room.kept for room in rooms.values()))
@@ -156,11 +147,6 @@ def _blocks(canvas: Canvas, page: Page, ranks: Ranks) -> dict[str, Block]:
 
 
 def _draw_panel(name: str, page: Page, canvas: Canvas) -> None:
-    PANEL_NAMED[name].draw(_inside(canvas), page)
+    PANEL_NAMED[name].draw(canvas.inset(), page)
     if name == page.frame.display.pointer:
-        for y in range(canvas.height):
-            canvas.put(0, y, "▌", "accent bold")
-
-
-def _inside(canvas: Canvas) -> Canvas:
-    return canvas.part(1, 0, canvas.width - 2)
+        canvas.upright(0, "▌", "accent bold")

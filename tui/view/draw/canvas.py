@@ -63,6 +63,10 @@ class Canvas:
         part.height = 0 if height < 0 else height if height < self.height - y else self.height - y
         return part
 
+    def inset(self) -> "Canvas":
+        """All but the first and the last column."""
+        return self.part(1, 0, self.width - 2)
+
     def columns(self, n: int, gap: int = 2) -> list["Canvas"]:
         width = (self.width - gap * (n - 1)) // n
         return [self.part(i * (width + gap), 0, width) for i in range(n)]

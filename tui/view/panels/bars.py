@@ -9,11 +9,11 @@ from typing import NamedTuple
 from core.engine.entries import Restart
 from core.engine.setup import Change
 from core.language import later, tr
-from core.policy import briefly
 from core.text import SYMBOLS, setting
 from tui.view.draw.canvas import Canvas, Span
+from tui.view.draw.stack import Block
 from tui.view.frame import Frame
-from tui.wording import world_settings
+from tui.wording import policies, world_settings
 
 RECOUNTED = later("The count n in α started over, since the old samples came from another world.")
 NEW = {
@@ -50,11 +50,8 @@ def header(canvas: Canvas, frame: Frame) -> None:
         first = f"{next(iter(world.parameters))} = ?"
         others = [part for part in others if part.split()[0] not in world.parameters]
     left = [("valuelab", "dim", 5), (world.name, "bold", 1), (first, "accent bold", 0)]
+    others += policies(frame.moment.setup, frame.has_choices and frame.follows_policy, 22)
     left += [(part, "", 2) for part in others]
-    if frame.has_choices and frame.follows_policy:
-        left.append((tr("policy {policy}", policy=briefly(frame.moment.setup.policy, 22)), "", 2))
-    if behaviour := frame.moment.setup.behaviour_in_use:
-        left.append((tr("behaviour {policy}", policy=briefly(behaviour)), "", 2))
     # The count is of the episode or sweep that the latest step belongs to.
     if run.learner.walks:
         episode = tr("episode {n:,}", n=run.episodes + run.in_episode)
@@ -81,6 +78,28 @@ def header(canvas: Canvas, frame: Frame) -> None:
     x = canvas.width - 1
     for text, style, _ in reversed(right):
         x = canvas.right(x, 0, text, f"{style} on-bar") - 2
+
+
+def title(canvas: Canvas, *spans: Span) -> None:
+    """The top line of a screen that has no run to describe."""
+    canvas.part(height=1).fill("on-bar")
+    canvas.spans(1, 0, [(text, f"{style} on-bar") for text, style in spans])
+
+
+def between_bars(canvas: Canvas, hints: Sequence[Hint], caption: Block | None = None) -> Canvas:
+    """Draw the footer and any caption, and return what is left under the top line."""
+    if canvas.height < 3:
+        return canvas.part(height=0)
+    footer(canvas.part(0, canvas.height - 1), hints)
+    rows = 0 if caption is None else caption.least
+    if caption is not None:
+        caption.draw(canvas.part(0, canvas.height - 1 - rows, height=rows))
+    return canvas.part(0, 1, height=canvas.height - 2 - rows)
+
+
+def above_message(canvas: Canvas, message: Span | None) -> Canvas:
+    text, style = message or ("", "")
+    return canvas.above([[(line, style)] for line in canvas.wrap(text)[:3] if text])
 
 
 def footer(canvas: Canvas, hints: Sequence[Hint]) -> None:

@@ -8,17 +8,16 @@ from core.compiled import speed
 from core.language import counted, current, later, tr
 from core.metrics.catalogue import METRICS
 from core.metrics.chart import Chart, percent
-from core.policy import briefly
 from core.text import setting, short
 from tui.comparing import Comparing
 from tui.view.draw.canvas import Canvas, Span
 from tui.view.draw.columns import Column, draw_columns
 from tui.view.draw.stack import Block, stack
-from tui.view.panels.bars import Hint, footer
+from tui.view.panels.bars import Hint, between_bars
 from tui.view.panels.base import ALL
 from tui.view.panels.comparison import draw_metric
 from tui.view.styles import LEARNER_STYLES, learner_style
-from tui.wording import against, rate_in_words, world_settings
+from tui.wording import against, policies, rate_in_words, world_settings
 
 TABS = {later("rms"), later("max"), later("start"), later("current"), later("weighted")}
 
@@ -33,13 +32,7 @@ def draw_findings(
 ) -> None:
     """With `secret`, the world's parameters stay hidden. A caption takes the place of the tabs."""
     _header(canvas.part(height=1), comparing, secret)
-    if canvas.height < 3:
-        return
-    footer(canvas.part(0, canvas.height - 1), hints)
-    below = 0 if caption is None else caption.least
-    if caption is not None:
-        caption.draw(canvas.part(0, canvas.height - 1 - below, height=below))
-    body = canvas.part(1, 1, canvas.width - 2, canvas.height - 2 - below)
+    body = between_bars(canvas, hints, caption).inset()
     result, chart = comparing.result, comparing.chart
     if comparing.error is not None:
         message = str(comparing.error), "bad bold"
@@ -78,10 +71,8 @@ def _header(canvas: Canvas, comparing: Comparing, secret: bool) -> None:
         status = tr("one run")
     parts = [(tr("compare"), "dim"), (world.name, "bold")]
     parts += [(part, "") for part in world_settings(world, most=1) if not secret]
-    if any(spec.learner.follows_policy for spec in comparing.setup.learners):
-        parts.append((tr("policy {policy}", policy=briefly(comparing.setup.policy)), ""))
-    if behaviour := comparing.setup.behaviour_in_use:
-        parts.append((tr("behaviour {policy}", policy=briefly(behaviour)), ""))
+    followed = any(spec.learner.follows_policy for spec in comparing.setup.learners)
+    parts += [(part, "") for part in policies(comparing.setup, followed)]
     canvas.fill("on-bar")
     style = "good bold" if done < study.seeds else "bold"
     end = canvas.right(canvas.width - 1, 0, status, f"{style} on-bar")

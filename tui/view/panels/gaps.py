@@ -13,7 +13,7 @@ from tui.view.draw.canvas import Canvas, Span
 from tui.view.draw.chart import Line, Mark, chart, scatter
 from tui.view.draw.scale import Scale
 from tui.view.draw.stack import Block
-from tui.view.panels.bars import Hint, footer
+from tui.view.panels.bars import Hint, above_message, between_bars, title
 
 MARKS = {
     "first_hit": later("first hit"),
@@ -40,22 +40,14 @@ def draw_gaps(
 ) -> None:
     """The whole screen."""
     start, decay, floor = (setting(gaps.shape[name]) for name in ("start", "decay", "floor"))
-    canvas.part(height=1).fill("on-bar")
     formula = tr(
         "gap(n) = max(0, {start} exp(−n/{decay}) + {floor} + noise)",
         start=start,
         decay=decay,
         floor=floor,
     )
-    canvas.spans(1, 0, [(tr("a made-up run  "), "dim on-bar"), (formula, "bold on-bar")])
-    if canvas.height < 3:
-        return
-    footer(canvas.part(0, canvas.height - 1), hints)
-    caption.draw(canvas.part(0, canvas.height - 1 - caption.least, height=caption.least))
-    body = canvas.part(1, 1, canvas.width - 2, canvas.height - 2 - caption.least)
-    lines = [] if message is None else [[(x, message[1])] for x in body.wrap(message[0])[:3]]
-    body.part(0, body.height - len(lines)).write(lines)
-    _draw_chart(body.part(height=body.height - len(lines)), gaps)
+    title(canvas, (tr("a made-up run  "), "dim"), (formula, "bold"))
+    _draw_chart(above_message(between_bars(canvas, hints, caption).inset(), message), gaps)
 
 
 def _draw_chart(canvas: Canvas, gaps: Gaps) -> None:

@@ -13,7 +13,7 @@ from tui.view.draw.chart import Line, Mark, chart
 from tui.view.draw.scale import Scale
 from tui.view.draw.stack import Block
 from tui.view.frame import Frame
-from tui.view.panels.bars import Hint, footer, header
+from tui.view.panels.bars import Hint, between_bars, header
 
 RARE = 1e-4  # returns that are together less likely than this do not widen the chart
 
@@ -41,11 +41,7 @@ def draw_risk(
 ) -> None:
     """The whole screen."""
     header(canvas.part(height=1), frame)
-    if canvas.height < 3:
-        return
-    footer(canvas.part(0, canvas.height - 1), hints)
-    caption.draw(canvas.part(0, canvas.height - 1 - caption.least, height=caption.least))
-    body = canvas.part(1, 1, canvas.width - 2, canvas.height - 2 - caption.least)
+    body = between_bars(canvas, hints, caption).inset()
     news = frame.display.message or ("", "")
     heading = tr("Exact chance, in %, that an episode's return is below x"), "bold"
     body.text(0, 0, *(news if news[0] else heading))

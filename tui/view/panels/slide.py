@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tui.view.draw.canvas import Canvas, Span
 from tui.view.draw.stack import Block
-from tui.view.panels.bars import Hint, footer
+from tui.view.panels.bars import Hint, above_message, between_bars, title
 from tui.view.panels.caption import WIDEST, wrapped
 
 
@@ -24,17 +24,10 @@ def draw_slide(
     caption: Block,
 ) -> None:
     """The whole screen."""
-    canvas.part(height=1).fill("on-bar")
-    canvas.text(1, 0, heading, "bold on-bar")
-    if canvas.height < 3:
-        return
-    footer(canvas.part(0, canvas.height - 1), hints)
-    caption.draw(canvas.part(0, canvas.height - 1 - caption.least, height=caption.least))
+    title(canvas, (heading, "bold"))
     width = min(canvas.width - 6, WIDEST)
-    body = canvas.part((canvas.width - width) // 2, 1, width, canvas.height - 2 - caption.least)
-    news = [] if message is None else [[(x, message[1])] for x in body.wrap(message[0])[:3]]
-    body.part(0, body.height - len(news)).write(news)
-    body = body.part(height=body.height - len(news))
+    body = between_bars(canvas, hints, caption).part((canvas.width - width) // 2, 0, width)
+    body = above_message(body, message)
     lines = _lines(body, items, spaced=True)
     if len(lines) > body.height:
         lines = _lines(body, items, spaced=False)

@@ -143,8 +143,7 @@ def _draw_axis(canvas: Canvas, values: list[Floats]) -> tuple[int, float]:
     rows = max(canvas.height, 2)
     above = min(max(round(rows * high / (high - low)), 1), rows - (low < 0))
     unit = max(high / above, -low / max(rows - above, 1))
-    for y in range(canvas.height):
-        canvas.put(MARGIN - 1, y, "│", "faint")
+    canvas.upright(MARGIN - 1, "│", "faint")
     canvas.put(MARGIN, above - 1, "▁" * canvas.width, "faint")
     for value in (low, high, 0):
         y = min(max(above - math.ceil(value / unit), 0), rows - 1) - (value == 0)

@@ -59,12 +59,8 @@ def series_of(frame: Frame) -> list[Series]:
     exact = []
     if frame.shows("exact") and frame.shows("table"):
         targets = {sheet.name: sheet.V for sheet in (sheets.target(x) for x, _ in learners)}
-        for name, V in targets.items():  # learners that aim at different values need their names
-            exact += (
-                []
-                if V is None
-                else [Series(name if len(targets) > 1 else exact_name(frame.world.mdp), "exact", V)]
-            )
+        plain = exact_name(frame.world.mdp) * (len(targets) == 1)  # several need their full names
+        exact = [Series(plain or name, "exact", V) for name, V in targets.items() if V is not None]
     return exact + [Series(x.title, x.style, V, x.changed, x.diverged) for x, V in learners]
 
 

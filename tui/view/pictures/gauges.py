@@ -8,9 +8,10 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from tui.view.draw.canvas import Canvas, Span
+from tui.view.draw.chart import BLOCKS
 from tui.view.pictures.heat import brief
 
-ACROSS, UPWARD = " ▏▎▍▌▋▊▉█", " ▁▂▃▄▅▆▇█"  # a cell filled by eighths
+ACROSS = " ▏▎▍▌▋▊▉█"  # a cell filled by eighths, as BLOCKS is upward
 ROUND = (1, 1.2, 1.5, 2, 3, 4, 5, 6, 7, 8, 9, 10)
 
 
@@ -106,7 +107,7 @@ class Gauges(NamedTuple):
         for i, each in enumerate(bars):
             x = (canvas.width - pitch * len(bars) + 1) // 2 + i * pitch
             zero, tip = self.reach(each.V.item(s), canvas.height)
-            for y, (glyph, style) in _bar(canvas, zero, tip, UPWARD, each.style):
+            for y, (glyph, style) in _bar(canvas, zero, tip, BLOCKS, each.style):
                 canvas.put(x, last - y, glyph * max(1, pitch - 1), style)
 
 

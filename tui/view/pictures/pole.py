@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from core import World
-from core.language import later, tr
+from core.language import counted, later, tr
 from core.text import short
 from core.worlds.layouts import Pole
 from tui.view.draw.canvas import Canvas, Span
@@ -82,8 +82,7 @@ def _draw_scene(canvas: Canvas, frame: Frame, seen: RunView) -> None:
     point = np.unravel_index(world.place[s], pole.shape)
     position, _, angle, _ = (axis.item(i) for axis, i in zip(pole.axes, point, strict=True))
 
-    t = seen.run.cursor.t
-    steps = tr("{t} step" if t == 1 else "{t} steps", t=t)
+    steps = counted(seen.run.cursor.t, "step")
     note = tr("{ending} after {steps}" if ended else "up for {steps}", ending=ending, steps=steps)
     title = [(seen.title, f"{seen.style} bold")]
     draw_title(canvas, title, (note * playing, "bad bold" if ended else "bold"))

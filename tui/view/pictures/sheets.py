@@ -10,7 +10,7 @@ from core.arrays import Bools, Floats, Ints
 from core.dp.bellman import action_values, ties
 from core.language import tr
 from tui.view.draw.canvas import Span
-from tui.view.frame import Frame, RunView
+from tui.view.frame import Frame, RunView, first_few
 from tui.wording import TARGETS, aim_name, exact_name
 
 LAYERS = ("estimate", "exact", "error")
@@ -180,5 +180,4 @@ def of_layer(frame: Frame, layer: str) -> list[Sheet]:
 def nearest(sheets: list[Sheet], frame: Frame, most: int) -> list[Sheet]:
     """As many as there is room for, with the learner in focus among them."""
     focus = next((i for i, sheet in enumerate(sheets) if sheet.seen is frame.focus), 0)
-    first = max(0, focus - max(most, 1) + 1)
-    return sheets[first : first + max(most, 1)]
+    return first_few(sheets, most, focus)
