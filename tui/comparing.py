@@ -106,7 +106,7 @@ class Comparing:
 
     @property
     def finding(self) -> str:
-        """It waits for every seed: half of them might tell another story."""
+        """Given only when every seed is in, since the first seeds might suggest another winner."""
         if self.result is None or self.result.seeds < self.study.seeds:
             return "…"
         return finding(self.result, self.metric)

@@ -83,7 +83,7 @@ def filled(caption: Caption, frame: Frame) -> Filled:
 
 
 def completed(caption: Filled, result: Comparison | None) -> list[Span]:
-    """Until every seed is in there is no `result`: half of them might tell another story."""
+    """With the findings of a comparison. `result` is None until every seed is in."""
 
     def complete(x: Finding) -> Span:
         if result is None:

@@ -19,7 +19,7 @@ from tui.view.panels.slide import Item
 
 
 class Stop(NamedTuple):
-    """Where a beat leaves the classroom."""
+    """The classroom after a beat, and the text that goes with it."""
 
     beat: Beat
     log: tuple[Entry, ...]

@@ -93,7 +93,7 @@ class Dialog(ModalScreen[None]):
         return keys
 
     def on_click(self, event: events.Click) -> None:
-        """For a finger: a key on the border is pressed, and a tap outside the box cancels."""
+        """For touch screens: a key on the border is pressed, and a tap outside the box cancels."""
         inside = self.query_one(Vertical).region.contains_point(event.screen_offset)
         if name := event.style.meta.get("key") if inside else "escape":
             self.app.simulate_key(name)
@@ -188,7 +188,7 @@ class Picker(Dialog):
         yield Input(self._value, compact=True, max_length=LONGEST)
         width = min(16, max(cell_len(choice.name or "") for choice in self._choices)) + 1
 
-        def padded(name: str) -> str:  # one long name must not cost every line its last words
+        def padded(name: str) -> str:  # a long name pushes along only its own line
             return set_cell_size(name, max(width, min(cell_len(name), 24) + 1))
 
         options = OptionList(

@@ -88,7 +88,7 @@ class WatchScreen(CanvasScreen):
             ]
         frame = c.frame()
         policy = frame.has_choices and any(run.learner.follows_policy for run in c.moment.runs)
-        # 80 columns hold few keys, so those that suit the pace of play come forward.
+        # 80 columns hold few keys, so their ranks depend on whether and how fast it plays.
         return [
             Hint("space", tr("pause") if c.running else tr("play"), "toggle_play", 1),
             Hint("←→", tr("step"), "step", 5 if frame.playing else 1),

@@ -99,7 +99,7 @@ class Frame:
 
     @property
     def warning(self) -> str:
-        """Why a learner will not reach the exact values. While those are secret, only a blow-up."""
+        """Why a learner will not reach the exact values. If those are hidden, only divergence."""
         runs = (seen.run for seen in self.learners if self.shows("exact") or seen.diverged)
         return " ".join(dict.fromkeys(filter(None, map(warning, runs))))
 
@@ -233,7 +233,7 @@ class RunView:
 
     @cached_property
     def right(self) -> Bools:
-        """The optimal pairs. A learner that allows for its exploring is right to prefer others."""
+        """The optimal pairs and, if its target is ε-soft, the best ε-soft ones too."""
         soft = self.exact if self.run.truth.target == "epsilon_soft" else None
         return self.frame.optimum.best if soft is None else self.frame.optimum.best | soft.best
 
@@ -244,7 +244,7 @@ class RunView:
         return np.asarray(preferred & ~self.right & self.frame.shows("exact"))
 
     def favourites(self, s: int) -> list[int]:
-        """`greedy` for one state. A large world is drawn in time only if the rest is left alone."""
+        """`greedy` for one state, which in a large world is far quicker."""
         first, stop = self.frame.world.mdp.first_pair[s : s + 2].tolist()
         merits = self._merits[first:stop].tolist()
         top = max(merits) if merits else None
@@ -278,7 +278,7 @@ class RunView:
     def path(self) -> Experience:
         """The latest moves of its episode; for a simulator learner, its latest query."""
         run = self.run
-        # Once a path is typed, the agent stands at its start, and the last episode is put away.
+        # After a path is typed, the agent is shown at its start, without the last episode.
         told = isinstance(self.frame.moment.entry, Tell) and run.learner.walks
         done = not (run.in_episode or self.frame.moment.pending) if told else False
         return run.recent(0 if done else run.cursor.t)
@@ -312,7 +312,7 @@ class RunView:
             return self.run.learner.walks
         if not isinstance(moment.entry, Play):
             return False
-        # In play a step is a move with all its updates, so it is every learner's own.
+        # During play a step is a move with all its updates, so every learner takes part in it.
         return not self.run.converged if self.frame.running else moment.took_part(self.index)
 
     @cached_property

@@ -64,7 +64,7 @@ def draw_screen(
     elif large and view.columns:
         _two_columns(body, page, view.left if frame.display.selected is None else None)
     else:
-        # News comes and goes, so it takes its rows from the last panels and not from the picture.
+        # A message takes its rows from the last panels, so that the picture keeps its size.
         blocks = list(_blocks(offered, page, ranks).values())
         scripted = caption is not None or frame.display.hidden & set(PANELS)
         blocks += _extras(body, page, () if scripted else view.extras, blocks[:])
@@ -97,7 +97,7 @@ def _two_columns(canvas: Canvas, page: Page, left: Ranks | None) -> None:
     def columns(part: Canvas) -> None:
         first, second = part.part(width=width), part.part(width)
         right = _blocks(second, page._replace(ranks=RIGHT), RIGHT)
-        # The left column's panels learn of those on the right, if all of these will be drawn.
+        # If the right column fits, the left one is told of its panels, so as not to repeat them.
         fit = sum(block.least for block in right.values()) <= part.height
         beside = {name: RIGHT[name] for name in right if fit}
         whole = page._replace(ranks={**across, **rest, **beside})

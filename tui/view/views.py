@@ -33,7 +33,7 @@ ACROSS, RIGHT = ("picture", "path"), {"returns": 0, "chart": 1, "curve": 2}
 
 
 class Extra(NamedTuple):
-    """A panel that is added below the others, if they all have their fill and rows are left."""
+    """A panel that is added below the others, if they have all their rows and more are left."""
 
     name: str
     rank: int
@@ -47,7 +47,7 @@ class View(NamedTuple):
     left: Ranks | None = None  # a large screen's left column, if it is not simply the rest
     extras: tuple[Extra, ...] = ()
     columns: bool = True  # whether a large screen has two
-    map: bool = True  # whether it keeps a picture that is full of values itself
+    map: bool = True  # whether it keeps a picture that shows values itself, such as a heat map
 
 
 _CURVE = Extra("curve", 9, spare=23)

@@ -1,4 +1,4 @@
-"""Sharing out rows between panels, so that a small screen shows fewer things rather than less."""
+"""Sharing out rows between panels, so that a small screen drops panels and cuts none short."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

@@ -34,7 +34,7 @@ class Working(NamedTuple):
 
 
 def is_close_up(page: Page) -> bool:
-    """In passing, it shows only what control learners hold. A close-up has the working too."""
+    """Whether the panel leads its view. It then adds the Bellman sum to the action values."""
     return page.ranks.get("actions", 0) <= 1
 
 
@@ -48,7 +48,7 @@ def _wants(canvas: Canvas, page: Page) -> Room:
     if close_up:
         return Room(least + 2, 1 + len(rows) + len(list(_working(canvas, frame, s))), kept=kept)
     held = any(row.rank in (0, 2) for row in rows)
-    kept = 0 if page.has("table") else least  # beside a table they are a second idea
+    kept = 0 if page.has("table") else least  # the value table comes first
     return Room(least, 1 + len(rows), kept=kept) if held else Room()
 
 

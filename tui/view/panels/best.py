@@ -25,7 +25,7 @@ def _draw(canvas: Canvas, page: Page) -> None:
 def _lines(canvas: Canvas, page: Page) -> list[list[Span]]:
     if why := _why_infinite(page.frame):
         return [[(line, "exact")] for line in canvas.wrap(why)[:3] if line]
-    # On a small screen, play is about the values: the optimal policy waits for a pause.
+    # On a small screen the optimal policy is shown only while paused.
     wanted = "table" in page.ranks and (page.large or not page.frame.playing)
     parts = _advice(page.frame) if wanted else []
     if parts[1:] and canvas.measure(line := [*parts[0], ("   ", ""), *parts[1]]) <= canvas.width:

@@ -48,7 +48,7 @@ def draw_findings(
         [(x, style)] for text, style in ([message] if message else said) for x in body.wrap(text)
     ]
     rows = 1 + len(chart.series)
-    # A lesson's caption tells its own story, and may be asking the class for this very answer.
+    # A lesson leaves out the finding, since its caption may be asking the class for it.
     found = [] if caption else [[(line, "bold")] for line in body.wrap(comparing.finding)]
     blocks = [
         Block(partial(_tabs, result=result, shown=comparing.metric), 1, int(caption is None), 4),

@@ -48,14 +48,14 @@ def _unit(learners: list[RunView]) -> str:
 
 
 def _gives_way(page: Page) -> bool:
-    """To action values: those of a selected state, or those that control learners hold."""
+    """Whether the sparklines yield their rows to a table of action values."""
     frame = page.frame
     return bool(frame.controllers) or (page.has("actions") and frame.display.selected is not None)
 
 
 def _sparklines_want(canvas: Canvas, page: Page) -> Room:
     frame = page.frame
-    # The curve tells the same, so beside it they stay only under a table that leaves them room.
+    # The error curve shows the same, so with it they are drawn only under a short table.
     crowded = "table" not in page.ranks or any(seen.chooses for seen in frame.learners)
     if crowded and page.has("curve") and frame.display.pointer != "error":
         return Room()
@@ -82,7 +82,7 @@ def _draw_sparklines(canvas: Canvas, page: Page) -> None:
         )
     else:
         series = [[point.error for point in points] for points in histories]
-        # Sweeps soon reach round-off, and beside that any fall from samples would look flat.
+        # DP's error soon falls to round-off, so it must not set the scale for the others.
         sound = _sound(learners)
         sampled = [x for x in sound if x.run.learner.walks] or sound
         scale = _error_scale([own for own, x in zip(series, learners, strict=True) if x in sampled])

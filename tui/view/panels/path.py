@@ -25,9 +25,9 @@ def walkers(frame: Frame, most: int = 2) -> list[RunView]:
 
 def _wants(canvas: Canvas, page: Page) -> Room:
     rows = len(lines := walkers(page.frame))
-    # One agent can stand for another, but a simulator's count of queries is nowhere else.
+    # One agent's line is enough, but only this panel shows a simulator's count of queries.
     least = min(rows, 1) if all(x.run.learner.walks for x in lines) and not page.large else rows
-    # A diagram, which stands over a table, lights the latest move itself.
+    # Above a table the picture is a diagram, which marks the latest move itself.
     return Room(least, rows, apart=page.large, kept=least * (page.large or not page.has("table")))
 
 

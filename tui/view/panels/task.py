@@ -12,7 +12,7 @@ def draw_task(canvas: Canvas, frame: Frame) -> None:
     """The fullest sentence that fits."""
     forms = _sentences(frame)
     if frame.shows("parameters"):
-        # What the world is about is worth more than the longest wording.
+        # A shorter sentence with the world's description is better than a long one without.
         forms[:0] = [[*form, (f"  {tr(frame.world.blueprint.about)}", "dim")] for form in forms[:2]]
     fitting = (form for form in forms if canvas.measure(form) <= canvas.width)
     canvas.spans(0, 0, next(fitting, forms[-1]))

@@ -47,8 +47,9 @@ def _draw(canvas: Canvas, page: Page) -> None:
             own[i].spans.append((" " * spare[i] + rules, "dim"))
         elif rules:
             own.append(Line([(" " * (body.width - body.measure(rules)) + rules, "dim")], 3 + late))
-        # A policy's remarks tell its probability already.
-        model = seen.run.agent.part(Model)  # and one that keeps a single outcome has no odds
+        # These lines go first for a policy learner, whose remarks give its probabilities, and
+        # for a model that keeps one outcome of each pair.
+        model = seen.run.agent.part(Model)
         rank = late + (6 if seen.run.estimates.H is not None or (model and model.latest) else 2)
         own += [Line(spans, rank) for spans in _memory(body, seen, models, details) if spans]
         lines += [(seen, line) for line in own]
@@ -95,7 +96,7 @@ def _rules(seen: RunView) -> str:
 
 
 def _lateness(frame: Frame, seen: RunView) -> int:
-    """An update of an earlier step stays, dimmed, for as long as no other needs its rows."""
+    """What to add to the rank of an update from an earlier step, so that it is dropped first."""
     return 10 * (not seen.acted and any(other.acted for other in frame.learners))
 
 
@@ -119,7 +120,7 @@ def _lines(canvas: Canvas, frame: Frame, seen: RunView) -> list[Line]:
         others = (Line([(x, ink)], 1 + i + late) for i, x in enumerate(update.remarks))
         return [Line(change, 0), *others]
     formula = f"{update.entry} ← {update.formula}"
-    roomy = canvas.height >= 3 * len(frame.learners)  # else its second line would cost the numbers
+    roomy = canvas.height >= 3 * len(frame.learners)  # or else wrapping would hide the numbers
     first, *rest = wrap_sum(canvas, formula) if roomy else [formula]
     head = [(first, ink)]
     place = [(f"  {update.place}", ink or "accent bold")] if update.place else []

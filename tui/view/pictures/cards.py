@@ -34,7 +34,7 @@ class CardsPicture(PlanePicture):
         return {"hit": ("H", "heat2"), "stick": ("S", "heat13")}[world.base.actions[action]]
 
     def aside(self, frame: Frame, width: int) -> int:
-        """Sweeps play no hands."""
+        """Room for the hand in play. DP has none."""
         return 0 if not frame.agents or width < 74 else HAND[width >= 150]
 
     def draw(self, canvas: Canvas, frame: Frame, layer: str) -> None:
@@ -44,7 +44,7 @@ class CardsPicture(PlanePicture):
 
 
 def _draw_hand(canvas: Canvas, frame: Frame) -> None:
-    """The table knows only sums, so the cards of the deal are one pile, and a bust has no face."""
+    """A state holds only a sum, so the deal is shown as one card, and a busting card face down."""
     world, cards = frame.world, layout_of(frame.world, Cards)
     seen = frame.focus if frame.focus.agent is not None else frame.agents[0]
     assert seen.agent is not None

@@ -29,7 +29,7 @@ class Inside(NamedTuple):
     figure: int
     choices: int
     values: int
-    sunk: bool = False  # whether the last bar lies on the border, for want of one row
+    sunk: bool = False  # whether the last bar lies on the border, to save a row
 
 
 def share(
@@ -52,7 +52,7 @@ def share(
 
 
 def series_of(frame: Frame) -> list[Series]:
-    """The values to show. A scene that hides the table is not about them, or asks for them."""
+    """The values to show. There are none if a lesson hides the table."""
     if not frame.shows("table") and frame.agents:
         return []
     learners = [(x, x.V) for x in frame.in_view(LEARNERS) if x.V is not None]

@@ -137,7 +137,7 @@ def _variants(world: World) -> list[MDP]:
     for option in world.blueprint.parameters:
         if add(option.name, option.default):
             usual[option.name] = option.default
-    del found[:-1]  # the earlier ones still hold some of the secret values
+    del found[:-1]  # only the last has every parameter at its default
     for option in world.blueprint.parameters:
         if isinstance(value := usual[option.name], int | float):
             step = 1 if option.kind == "integer" else 0.001

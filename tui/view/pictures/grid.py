@@ -100,13 +100,13 @@ def _title(shown: Map) -> list[Span]:
 
 def _with_numbers(form: Format, heat: Heat, shown: Map, large: bool) -> Format:
     """How a map writes its values. `heat` is that of all the maps; `large` allows large digits."""
-    # Shades are shared, but wild estimates must not cost the exact map its decimals.
+    # Each map has its own decimals, so that huge estimates do not round the exact values.
     own = Heat.of(shown.values, heat.errors)
     if shown.fours:
         return form._replace(places=own.places_in(room_for_a_side(form)))
     form = form._replace(sign=heat.errors or (not form.room and heat.low < 0 < heat.high))
     if form.height >= LARGE and large:
-        # Large digits are worth one decimal, but not the last.
+        # To fit large digits one decimal may go, if another remains.
         for places in range(heat.places, max(heat.places - 1, min(heat.places, 1)) - 1, -1):
             ends = (f"{x:{'+' * form.sign}.{places}f}" for x in (heat.low, heat.high))
             if all(digits.fitted(end, form.width - 1) for end in ends):

@@ -86,7 +86,7 @@ class Map:
         """Where greedy play leads from the one start, for as long as each move is a likely one."""
         world, sheet = self.frame.world, self.sheet
         starts, passed = np.flatnonzero(world.base.start), set[int]()
-        if sheet.improves:  # nobody follows those arrows
+        if sheet.improves:  # its arrows are not those of the policy in use
             return passed
         s = int(starts[0]) + self.first
         while len(starts) == 1 and s not in passed and (picks := sheet.picks(self.frame, s)):
@@ -164,7 +164,7 @@ class Map:
         if sheet.improves:
             picks = picks & visited[:, None]
         count = picks.sum(axis=1)
-        # Beside a tried action that cost something, untried ones lead only by a first guess.
+        # An untried action is greedy only because of its initial value.
         guessed = (count > 0) & ~(picks & (self.tries > 0)).any(axis=1) & (not sheet.improves)
         tied = guessed & (count > 1)
         wrong = wrong & ~tied

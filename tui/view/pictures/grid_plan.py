@@ -68,7 +68,7 @@ def plan(frame: Frame, grid: Grid, layer: str, width: int, height: int) -> Plan:
         whole(wanted),
     ]
     found = [choice for choice in choices if choice]
-    # An exact map must not cost a race its cells' second line or, shown alone, its large digits.
+    # With several learners, the exact map is dropped if cells then get two lines or large digits.
     worth = [LARGE] * (frame.display.zoom and not fours) + [2, 1] if len(wanted) > 1 else [1]
     fitting = (
         next((choice for lines in worth for choice in found if choice.height >= lines), None)

@@ -53,7 +53,7 @@ class Sheet:
 
     @cached_property
     def _hides_even_ties(self) -> bool:
-        """A learner that ties every action has yet to learn. A sweep that does has found a tie."""
+        """Whether a tie of all actions gets no arrows. Only after a DP backup is it a real tie."""
         seen = self.seen
         return seen is not None and not (
             seen.run.learner.knows_model and seen.chooses and seen.update is not None
