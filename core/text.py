@@ -4,14 +4,14 @@ import math
 import unicodedata
 from collections.abc import Sequence
 
-UNDEFINED = "none"  # shown where no value exists
+undefined = "none"  # shown where no value exists. `core.language.use` translates it
 SYMBOLS = {"alpha": "α", "epsilon": "ε", "lam": "λ", "gamma": "γ", "theta": "θ", "kappa": "κ"}
 
 
 def fixed(x: float | None, places: int = 3, sign: bool = False) -> str:
     """For a column: 6.200, −∞. Very large and very small numbers keep their leading digits."""
     if x is None or math.isnan(x):
-        return UNDEFINED
+        return undefined
     if math.isinf(x):
         return "−∞" if x < 0 else "+∞"
     plus = "+" if sign else ""

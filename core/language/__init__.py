@@ -12,6 +12,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
+import core.text
 from core.text import count, listing, short, term
 
 LANGUAGES = ("en", "ja")
@@ -28,6 +29,7 @@ def use(language: str | None) -> None:
     """From now on, in every thread: one of LANGUAGES. None is the locale's language."""
     global _chosen
     _chosen = language or _of_the_locale()
+    core.text.undefined = tr("none")
 
 
 def current() -> str:

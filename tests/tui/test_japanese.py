@@ -96,6 +96,21 @@ async def test_a_footer_holds_as_many_keys_as_in_english(watch, world, keys):
         assert offered["ja"] >= offered["en"]
 
 
+async def test_a_value_that_does_not_exist(watch, valuelab, tmp_path):
+    """A loop that pays +1 and −1 in turn has no total."""
+    path = tmp_path / "loop.csv"
+    path.write_text("state,action,next_state,probability,reward\nA,x,B,1,1\nB,x,A,1,-1\n")
+    async with watch(str(path), ["td"], size=(160, 48)) as user:
+        await user.press("n", "n")
+        assert "なし" in user.text
+        for _ in range(4):
+            assert "none" not in user.text
+            await user.press("v")
+    for command in ("solve", "run --steps 9"):
+        status, out, _ = valuelab(*command.split(), path, "--lang", "ja")
+        assert (status, "なし" in out, "none" in out) == (0, True, False)
+
+
 async def test_the_compare_screen(show):
     comparing = Comparing(Setup.of(load_world("corridor")), seeds=3, episodes=4)
     async with show(CompareScreen(comparing)) as user:

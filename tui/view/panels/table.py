@@ -5,7 +5,7 @@ from bisect import bisect_left
 from core import World
 from core.arrays import Bools
 from core.language import tr
-from core.text import UNDEFINED, fixed
+from core.text import fixed
 from tui.view.cache import weak_cache
 from tui.view.draw.canvas import Canvas, Span
 from tui.view.draw.columns import Column, draw_columns
@@ -55,7 +55,6 @@ def _draw(canvas: Canvas, page: Page) -> None:
             heading = target_name(target.mdp, seen.run.truth.target or "v_pi", "V")
             heading = heading if frame.has_choices else exact_name(target.mdp, "V")
             values = [fixed(seen.exact.V[s]) if frame.shows("exact") else "?" for s in states]
-            values = [tr("none") if x == UNDEFINED else x for x in values]
             cells = [(text, "exact bold") for text in (heading, *values)]
             columns.append(Column(cells, 1 if target is frame.focus.exact else 3))
         columns += _estimates(frame, seen, states, rank)

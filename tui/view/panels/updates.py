@@ -7,7 +7,7 @@ from core import Backup, Update, Wait
 from core.language import tr
 from core.learners.parts.dyna_models import Model
 from core.learners.parts.policies import EpsilonGreedy
-from core.text import UNDEFINED, setting, short
+from core.text import setting, short
 from tui.view.draw.canvas import Canvas, Span
 from tui.view.draw.sums import wrap_sum
 from tui.view.frame import Frame, RunView
@@ -107,7 +107,7 @@ def _lines(canvas: Canvas, frame: Frame, seen: RunView) -> list[Line]:
         return [Line([(said, "dim")], 0)]
     if isinstance(update, Wait):
         return [Line([(line, "")], 2 * i) for i, line in enumerate(canvas.wrap(update.reason))]
-    if update.result == UNDEFINED and seen.diverged:
+    if update.result == tr("none") and seen.diverged:
         return [Line([(tr("its estimates have overflowed, and are not numbers (NaN)"), "dim")], 0)]
 
     late = _lateness(frame, seen)
