@@ -95,7 +95,7 @@ WATCH = [
     key("z", "toggle_zoom", "z", later("the picture alone")),
     key("tab", "next_learner", "Tab", later("next learner in front")),
     key("s", "toggle_selecting", "s", later("select a state (or click)")),
-    key("h", "toggle_secrets", "h", later("hide or reveal p and exact")),
+    key("h", "toggle_secrets", "h", later("hide or reveal p and answer")),
     key("c", "compare", "c", later("compare over many seeds")),
     key("x", "export", "x", later("save screen, CSV, replay")),
     key("escape", "cancel", "", ""),

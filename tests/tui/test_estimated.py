@@ -35,6 +35,16 @@ def test_the_screen(world, learner):
         assert is_labelled("\n".join(canvas.lines()))
 
 
+async def test_help_and_refusals(world, watch):
+    async with watch(world, size=(100, 60)) as user:
+        await user.press("?")
+        assert "computes the estimated values" in user.text
+        assert is_labelled(user.text)
+        await user.press("escape", "h", "c")
+        assert "give the answer away" in user.text
+        assert is_labelled(user.text)
+
+
 def test_results_and_files(world, tmp_path):
     world.save("saved.toml")
     results = (

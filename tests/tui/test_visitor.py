@@ -110,3 +110,11 @@ def test_a_served_environment_opens_again():
     assert open_world(world.source, world.settings).mdp.states == world.mdp.states
     with pytest.raises(InputError, match="was not served"):
         world.changed(map_name="private.csv")
+
+
+async def test_a_visitor_is_sent_to_the_lessons_button_and_not_to_a_command(show):
+    async with show(screen(), size=(80, 60)) as user:
+        for keys in ("", "?"):
+            await user.press(*keys)
+            assert "click the Lessons button" in user.text
+            assert "valuelab lesson" not in user.text

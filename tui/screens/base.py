@@ -28,7 +28,6 @@ class CanvasScreen(Screen[None]):
     """A subclass draws, says whether it is `running`, and lets time pass in `tick`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*keys.COMMON]
-    HELP_TEXT = ""  # shown under the keys
 
     app: ThemedApp
 
@@ -46,6 +45,10 @@ class CanvasScreen(Screen[None]):
     def terms(self) -> dict[str, str]:
         """The words and symbols that help explains, before it lists the keys."""
         return {}
+
+    def help_text(self) -> str:
+        """What help says under the keys."""
+        return ""
 
     @property
     def running(self) -> bool:

@@ -40,17 +40,20 @@ class CompareScreen(CanvasScreen):
         key("enter", "control", "", ""),
         key("escape,c", "dismiss", "Esc c", later("back to the run")),
     ]
-    HELP_TEXT = later(
-        "Each seed is one whole run from the start, with the present settings. N, the sample "
-        "complexity, is the fewest samples from which a share 1 − δ of the seeds stays within the "
-        "tolerance. The first hit is the first time that they are, which may not last. The "
-        "sentence over the chart names a winner only if a sign test on the seeds rules out luck."
-    )
 
     def __init__(self, comparing: Comparing, secret: bool = False) -> None:
         super().__init__()
         self.comparing, self._secret = comparing, secret
         self._message: Span | None = None
+
+    def help_text(self) -> str:
+        return tr(
+            "Each seed is one whole run from the start, with the present settings. N, the sample "
+            "complexity, is the fewest samples from which a share 1 − δ of the seeds stays within "
+            "the tolerance. The first hit is the first time that they are, which may not last. "
+            "The sentence over the chart names a winner only if a sign test on the seeds rules "
+            "out luck."
+        )
 
     def on_mount(self) -> None:
         self.comparing.start()

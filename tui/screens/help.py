@@ -28,7 +28,7 @@ class HelpScreen(CanvasScreen):
 
     def __init__(self, beneath: CanvasScreen) -> None:
         super().__init__()
-        self._terms, self._text = beneath.terms(), tr(beneath.HELP_TEXT)
+        self._terms, self._text = beneath.terms(), beneath.help_text()
         self._keys = [
             (b.key_display or b.key, tr(b.description))
             for b in bindings_of(beneath)

@@ -40,7 +40,9 @@ class LessonScreen(WatchScreen):
     def __init__(self, player: LessonPlayer) -> None:
         super().__init__(player.controller)
         self.player = player
-        self.HELP_TEXT = tr(
+
+    def help_text(self) -> str:
+        return tr(
             "In a lesson PgDn, PgUp and the arrows follow the script. The other keys leave it, to "
             "answer a question, and PgDn or PgUp returns to the screen that you left."
         )

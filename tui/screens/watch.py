@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual import events
 from textual.binding import BindingType
 
-from core import InputError
+from core import InputError, visitor
 from core.language import later, tr
 from tui import keys
 from tui.controller import Controller
@@ -17,13 +17,18 @@ from tui.view.frame import Frame
 from tui.view.layout import draw_screen
 from tui.view.panels.bars import Hint
 from tui.view.pictures import picture_of
+from tui.wording import exact_name
 
 ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
-LESSONS = later("For a guided lecture, run: valuelab lesson")
+STEPS_AND_ERRORS = later(
+    "One step is a move with its immediate update. Updates that come later, such as Monte Carlo's "
+    "at the goal and DP's backups, take one step each. An error is the learner's value minus the "
+    "{exact} value; the sparklines show its root mean square, and ┃ marks a change."
+)
 TERMS = {
     "MC": later("Monte Carlo: waits for the episode's end, then learns its return."),
     "TD": later("Temporal difference: learns at every step, from its next estimate."),
-    "DP": later("Dynamic programming: computes the exact answer from the rules."),
+    "DP": later("Dynamic programming: computes the {exact} values from the rules."),
     "Vπ": later("The return (total reward) to expect from a state, under policy π."),
     "α": later("The step size: how far an update moves an estimate to its target."),
     "γ": later("The discount: each further step multiplies a reward's worth by γ."),
@@ -35,25 +40,25 @@ CONTROL_TERMS = {
 }
 
 
+def _way_to_lessons() -> str:
+    if visitor.is_here():
+        return tr("For a guided lecture, click the Lessons button.")
+    return tr("For a guided lecture, run: valuelab lesson")
+
+
 def always() -> list[Hint]:
     return [Hint("?", tr("help"), "app.help"), Hint("q", tr("quit"), "app.quit", 1)]
 
 
 class WatchScreen(CanvasScreen):
     BINDINGS: ClassVar[list[BindingType]] = [*keys.WATCH]
-    HELP_TEXT = later(
-        "For a guided lecture, run: valuelab lesson\nOne step is a move with its immediate "
-        "update. Updates that come later, such as Monte Carlo's at the goal and DP's backups, "
-        "take one step each. An error is the estimate minus the exact value; the sparklines show "
-        "its root mean square, and ┃ marks a change."
-    )
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
 
     def draw(self, canvas: Canvas) -> None:
-        quiet = tr(LESSONS) if self.controller.world.name == "corridor" else ""
+        quiet = _way_to_lessons() if self.controller.world.name == "corridor" else ""
         with closing(self.controller.frame()) as frame:
             draw_screen(canvas, frame, self.hints(), quiet)
 
@@ -65,7 +70,12 @@ class WatchScreen(CanvasScreen):
         learners = self.controller.frame().learners
         own = {seen.run.learner.title: seen.run.learner.about for seen in learners}
         terms = own | TERMS | (CONTROL_TERMS if any(seen.chooses for seen in learners) else {})
-        return {tr(term): tr(meaning) for term, meaning in terms.items()}
+        words = {tr(term): tr(meaning) for term, meaning in terms.items()}
+        return words | {"DP": tr(TERMS["DP"], exact=exact_name(self.controller.world.mdp))}
+
+    def help_text(self) -> str:
+        exact = exact_name(self.controller.world.mdp)
+        return f"{_way_to_lessons()}\n{tr(STEPS_AND_ERRORS, exact=exact)}"
 
     def hints(self) -> list[Hint]:
         c = self.controller
@@ -250,9 +260,7 @@ class WatchScreen(CanvasScreen):
 
         c = self.controller
         if "exact" in c.display.hidden:
-            raise InputError(
-                tr("A comparison would give the exact answer away. Press h to reveal it.")
-            )
+            raise InputError(tr("A comparison would give the answer away. Press h to reveal it."))
         if not c.busy:
             c.pause()
         if c.running:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core import ReturnDistribution
-from core.language import tr
+from core.language import later, tr
 from core.text import setting
 from tui.view.draw.canvas import Canvas
 from tui.view.draw.chart import Line, Mark, chart
@@ -14,6 +14,7 @@ from tui.view.draw.scale import Scale
 from tui.view.draw.stack import Block
 from tui.view.frame import Frame
 from tui.view.panels.bars import Hint, between_bars, header
+from tui.wording import exact_name
 
 RARE = 1e-4  # returns that are together less likely than this do not widen the chart
 
@@ -43,7 +44,8 @@ def draw_risk(
     header(canvas.part(height=1), frame)
     body = between_bars(canvas, hints, caption).inset()
     news = frame.display.message or ("", "")
-    heading = tr("Exact chance, in %, that an episode's return is below x"), "bold"
+    said = later("{exact} chance, in %, that an episode's return is below x")
+    heading = tr(said, exact=exact_name(frame.world.mdp).capitalize()), "bold"
     body.text(0, 0, *(news if news[0] else heading))
     every = [own.distribution for own in spreads]
     low = min(limit, *(d.returns[d.chances.cumsum() > RARE][0] for d in every))

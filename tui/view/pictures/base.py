@@ -7,6 +7,7 @@ from core.language import tr
 from core.worlds.layouts import MOVES, Layout
 from tui.view.draw.canvas import Canvas
 from tui.view.frame import Frame
+from tui.wording import exact_name
 
 Kind = TypeVar("Kind", bound=Layout)
 
@@ -29,7 +30,8 @@ class Picture:
         """Whether this layer would give the exact answer away. If so, that is written instead."""
         secret = layer != self.layers[0] and not frame.shows("exact")
         if secret:
-            said = tr("The {layer} values are hidden.", layer=tr(layer))
+            name = exact_name(frame.world.mdp) if layer == "exact" else tr(layer)
+            said = tr("The {layer} values are hidden.", layer=name)
             canvas.centre(canvas.height // 2, said, "dim")
         return secret
 
