@@ -18,13 +18,14 @@ from enum import Enum, IntEnum
 from functools import partial
 from importlib import import_module
 from inspect import isfunction
-from types import CellType, FunctionType, ModuleType, NoneType
+from types import CellType, CodeType, FunctionType, ModuleType, NoneType
 from typing import Any
 
 import numpy as np
 
 from core.compiled.packing import Array, Layout, Row
 from core.compiled.rules import attributes, names_in, reached
+from core.own.errors import is_users
 from core.parts import Growing, Part
 
 ENTERED = "play", "again", "__getitem__", "__setitem__", "__len__"  # with no name in the code
@@ -56,13 +57,16 @@ class _Writer(pickle.Pickler):
             if _in_library(thing.__name__):
                 return import_module, (thing.__name__,)
             return _module, (thing.__name__, vars(thing))
+        if isinstance(thing, CodeType):
+            # Later formats depend on reference counts. This one cannot hold a constant slice.
+            bare = thing.replace(co_consts=(None,) * len(thing.co_consts))
+            return _code, (marshal.dumps(bare, 2), thing.co_consts)
         if not isinstance(thing, type | FunctionType) or _is_library_code(thing):
             return NotImplemented
-        if thing in (Layout, Row, Array, Growing, _module, _blank, _fill):  # sent by name
+        if thing in (Layout, Row, Array, Growing, _module, _code, _blank, _fill):  # sent by name
             return NotImplemented
         if isfunction(thing):
-            code = marshal.dumps(thing.__code__, 2)  # later versions depend on reference counts
-            return _blank, (code,), _values(thing), None, None, _fill
+            return _blank, (thing.__code__,), _values(thing), None, None, _fill
         return self._class(thing)
 
     def _class(self, cls: Any) -> Any:
@@ -135,17 +139,20 @@ def _is_library_code(value: Any) -> bool:
 def _in_library(module: str) -> bool:
     """Whether a version number stands for its code. A user may name a module `code`, too."""
     package = module.partition(".")[0]
-    file = getattr(sys.modules.get(package), "__file__", None) or sys.base_prefix
-    standard = package in sys.stdlib_module_names and file.startswith(sys.base_prefix)
+    file = getattr(sys.modules.get(package), "__file__", None) or ""
+    standard = package in sys.stdlib_module_names and not (file.endswith(".py") and is_users(file))
     return standard or package in ("numba", "numpy")
 
 
 # In the compiler's process. A function is made in two steps, since it may name itself.
 
 
-def _blank(code: bytes) -> FunctionType:
-    loaded = marshal.loads(code)
-    return FunctionType(loaded, {}, closure=tuple(CellType() for _ in loaded.co_freevars))
+def _code(bare: bytes, constants: tuple[object, ...]) -> Any:
+    return marshal.loads(bare).replace(co_consts=constants)
+
+
+def _blank(code: CodeType) -> FunctionType:
+    return FunctionType(code, {}, closure=tuple(CellType() for _ in code.co_freevars))
 
 
 def _fill(function: FunctionType, values: tuple[Any, ...]) -> None:

@@ -1,6 +1,7 @@
 """Errors in a user's code, reported by the user's own file and line."""
 
 import linecache
+import os
 import sysconfig
 from pathlib import Path
 from traceback import walk_tb
@@ -13,7 +14,8 @@ from core.mdp import MDP
 FAILURES = (Exception, SystemExit)  # what to catch round a user's code: all but Ctrl+C
 
 _NOT_THE_USERS = (
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    str(Path(os.__file__).parent),  # sysconfig and sys.base_prefix may name it by another path
+    *(sysconfig.get_path(name) for name in ("purelib", "platlib")),
     *(str(Path(__file__).parents[2] / package / "_")[:-1] for package in ("core", "tui")),
     "<frozen",
     "numpy/",  # its compiled modules give relative paths

@@ -4,6 +4,7 @@ import pickle
 import subprocess
 import sys
 from textwrap import dedent
+from types import ModuleType
 
 import pytest
 
@@ -30,6 +31,7 @@ def ordered(text):
         "def g(*, k={}): return k\ndef f(): return g()",
         "K = {}\ndef g(n): return f(n - 1) if n else K\ndef f(n=2): return g(n)",
         "K = {}\ndef f(): return [K for _ in range(2)][0]",
+        "import numpy\nK = numpy.eye(3)\ndef f(): return len(K[:{}, 0:]) + len(K[3:])",
         "def make(k): return lambda: k\nf = make({})",
         "import types\nm = types.ModuleType('code2')\nm.m, m.K = m, {}\ndef f(): return m.K",
         "import enum\nclass E(enum.IntEnum): A = {}\ndef f(): return E.A",
@@ -43,6 +45,17 @@ def test_it_carries_values_that_are_in_no_file(text):
     one, again, two = (ordered(text.format(k)) for k in (1, 1, 2))
     assert one == again
     assert [pickle.loads(x).cls.play() for x in (one, two)] == [1, 2]
+
+
+@pytest.mark.parametrize("prefix", ["/a/link/to/python", "/"])
+def test_the_standard_library_is_known_wherever_python_says_that_it_lies(prefix, monkeypatch):
+    """Python may be reached through a link, or lie above the user's own `code.py`."""
+    monkeypatch.setattr(sys, "base_prefix", prefix)
+    monkeypatch.setitem(sys.modules, "code", own := ModuleType("code"))
+    own.__file__, own.K = "/homework/code.py", 2.5
+    sent = ordered("import code\nfrom math import floor\ndef f(): return floor(code.K)")
+    own.K = 0
+    assert pickle.loads(sent).cls.play() == 2
 
 
 def test_what_could_not_be_compiled_is_left_out():
