@@ -22,7 +22,10 @@ NAME = "valuelab-machine-code"
 
 
 def folder() -> Path:
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path(), NAME)
+    try:
+        return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path().expanduser(), NAME)
+    except RuntimeError:  # the user has no home, as in some containers, so nothing is kept
+        return Path(os.devnull, NAME)
 
 
 def copy_to(root: Path) -> None:

@@ -29,6 +29,17 @@ def test_a_damaged_or_renamed_entry_is_not_read():
     assert cache.read("other") is None
 
 
+def test_a_user_with_no_home_has_no_cache(tmp_path, monkeypatch):
+    for name in ("NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
+    monkeypatch.chdir(tmp_path / "cache")
+    cache.make_folder()
+    cache.write("key", CODE)
+    assert cache.read("key") is None
+    assert [path.name for path in Path().iterdir()] == [cache.NAME]
+
+
 def test_a_full_disk_leaves_nothing(monkeypatch):
     def write_half(path, data):
         with path.open("wb") as file:
