@@ -25,7 +25,7 @@ def main() -> None:
             del os.environ[name]
     answer, sys.stdout = sys.stdout.buffer, sys.stderr
     try:
-        key, ordered = pickle.load(sys.stdin.buffer)
+        sys.path[:], key, ordered = pickle.load(sys.stdin.buffer)
         code = _optimised(_translated(ordered))
     except Exception as error:
         answer.write(REFUSED + f"{type(error).__name__}: {error}".encode(errors="replace"))

@@ -7,7 +7,8 @@ import ctypes
 import hashlib
 import pickle
 import sys
-from importlib.util import find_spec
+from contextlib import suppress
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +82,8 @@ class Order:
         cache.make_folder()
         try:
             with start_process("core.compiled.compiler") as process:
-                answer, _ = process.communicate(pickle.dumps((self.key, self._recipe)))
+                order = _libraries_first(), self.key, self._recipe
+                answer, _ = process.communicate(pickle.dumps(order))
         except OSError as error:
             raise cannot_compile(str(error), users_fault=False) from error
         if answer.startswith(COMPILED) and not process.returncode:
@@ -90,9 +92,18 @@ class Order:
         raise cannot_compile(message, self._checked and answer.startswith(REFUSED))
 
 
+def _libraries_first() -> list[str]:
+    """Where to look for Numba and all that it imports. A student may have a queue.py, too."""
+    script = getattr(sys.modules.get("__main__"), "__file__", None)
+    own = ["", script and str(Path(script).resolve().parent)]
+    with suppress(OSError):  # the working folder may have been removed
+        own.append(str(Path.cwd()))
+    return sorted(map(str, sys.path), key=own.__contains__)
+
+
 def _tools() -> bytes:
     """What else decides the code. Numba's version is known by its file, since it is not loaded."""
-    numba = find_spec("numba")
+    numba = PathFinder.find_spec("numba", _libraries_first())
     installed = numba and numba.origin and (numba.origin, Path(numba.origin).stat().st_mtime_ns)
     versions = sys.version, np.__version__, llvm.llvm_version_info, installed
     ours = (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))

@@ -67,6 +67,16 @@ def test_it_needs_no_folder_that_it_may_write_to(homework):
     assert python(PLAY, homework, NUMBA_CACHE_DIR=str(homework / "hw.py"))[0] == 11
 
 
+@pytest.mark.parametrize("command", [["play.py"], ["-c", "import play"]])
+def test_the_compiler_runs_none_of_the_users_other_files(homework, command):
+    (homework / "play.py").write_text(dedent(PLAY))
+    for name in ("numba", "timeit"):
+        (homework / f"{name}.py").write_text("raise SystemExit")
+    environment = {**os.environ, "PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": str(homework)}
+    printed = subprocess.check_output([sys.executable, *command], cwd=homework, env=environment)
+    assert json.loads(printed)[0] == 11
+
+
 def test_a_program_that_ends_first_still_fills_the_cache(tmp_path):
     script = "import core, time; print(int(core.Run(core.load_world()).compile(0.2)))"
     assert not python(script, tmp_path, NUMBA_CACHE_DIR=str(tmp_path))
