@@ -10,6 +10,7 @@ from core.arrays import Floats
 from core.dp.working import LOOKAHEAD, spell_choice, spell_lookahead
 from core.language import tr
 from core.text import fixed, short
+from tui.view.cache import weak_cache
 from tui.view.draw.canvas import Canvas, Span
 from tui.view.draw.columns import Column, draw_columns, fits
 from tui.view.draw.sums import wrap_sum
@@ -46,7 +47,7 @@ def _wants(canvas: Canvas, page: Page) -> Room:
     rows = _rows(frame, s, frame.world.mdp.pairs(s)[:1])
     least = min(1 + sum(row.rank <= 2 for row in rows), 4 if close_up else 5)
     if close_up:
-        return Room(least + 2, 1 + len(rows) + len(list(_working(canvas, frame, s))), kept=kept)
+        return Room(least + 2, 1 + len(rows) + len(_working_lines(canvas, frame, s)), kept=kept)
     held = any(row.rank in (0, 2) for row in rows)
     kept = 0 if page.has("table") else least  # the value table comes first
     return Room(least, 1 + len(rows), kept=kept) if held else Room()
@@ -59,7 +60,7 @@ def _draw(canvas: Canvas, page: Page) -> None:
     if mdp.terminal[s]:
         canvas.spans(0, 0, [(name, "bold"), (tr(" is terminal: no actions, and worth 0."), "")])
         return
-    working = list(_working(canvas, frame, s)) if close_up else []
+    working = _working_lines(canvas, frame, s) if close_up else []
     room = canvas.height - 1 - min(len(working), 2)
     for most in range(max(1, min(int(mdp.n_actions[s]), canvas.width // 10)), 0, -1):
         columns = _columns(frame, s, name, most, room)
@@ -159,6 +160,16 @@ def _marked(seen: RunView, s: int, pairs: Sequence[int], cells: list[Span]) -> l
             style += " bold reverse"
         marked.append((text, style))
     return marked
+
+
+def _working_lines(canvas: Canvas, frame: Frame, s: int) -> list[Working]:
+    return _remembered(frame, s, canvas.width, canvas.ascii_only)
+
+
+@weak_cache(2)
+def _remembered(frame: Frame, s: int, width: int, ascii_only: bool) -> list[Working]:
+    """The layout asks for them several times in one frame."""
+    return list(_working(Canvas(width, 0, ascii_only), frame, s))
 
 
 def _working(canvas: Canvas, frame: Frame, s: int) -> Iterator[Working]:
