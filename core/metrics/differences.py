@@ -6,7 +6,6 @@ from itertools import combinations
 from typing import Literal
 
 import numpy as np
-from scipy.special import bdtr
 
 from core.arrays import Floats, Ints
 
@@ -34,6 +33,8 @@ def differences(
     The `exact` learners draw nothing at random: their one cost stands for every seed. A smaller
     difference than `noise` is a tie, and NaN counts as the worst.
     """
+    from scipy.special import bdtr  # 0.2 s to import, which a lesson need not wait for
+
     pairs = list(combinations(costs, 2))
     for i, j in pairs:
         a, b = (np.where(np.isnan(costs[k]), np.inf, costs[k]) for k in (i, j))

@@ -11,7 +11,6 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
 from core.arrays import Floats, Ints
 from core.metrics.gaps import first
@@ -133,6 +132,8 @@ def _thirds(x: Floats, errors: Floats, start: float) -> list[Fall]:
 
 def _fall(x: Floats, errors: Floats) -> Fall:
     """Least squares of the log of the mean error against x, given a row for each seed."""
+    from scipy.special import stdtrit  # 0.2 s to import, which a lesson need not wait for
+
     n, mean = len(errors), errors.mean(axis=0)
     widths = np.gradient(x)  # a stretch counts by its length, however many points it has
     centred = x - np.average(x, weights=widths)

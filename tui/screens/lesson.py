@@ -10,7 +10,6 @@ from tui.keys import key
 from tui.lessons.catalogue import Listed
 from tui.lessons.exhibits import Gaps, Risk, Seeds
 from tui.lessons.player import LessonPlayer
-from tui.screens.compare import CompareScreen
 from tui.screens.lesson_menu import Menu
 from tui.screens.watch import WatchScreen
 from tui.view.draw.canvas import Canvas, Span
@@ -164,6 +163,8 @@ class LessonScreen(WatchScreen):
 
     async def action_compare(self) -> None:
         """A scene's comparison opens as it is, with every metric and the keys to change it."""
+        from tui.screens.compare import CompareScreen  # the first scene needs no form widgets
+
         if isinstance(seeds := self.player.exhibit, Seeds):
             secret = "parameters" in self.controller.display.hidden
             await self.app.push_screen(CompareScreen(seeds.comparing(every_metric=True), secret))
