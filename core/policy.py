@@ -51,7 +51,8 @@ def parse_policy(mdp: MDP, policy: PolicyLike) -> Floats:
         return _from_entries(mdp, [(state, policy(state)) for state in live])
     if not isinstance(policy, str):
         named = isinstance(policy, list | tuple | np.ndarray) and np.iterable(policy)
-        if named and any(isinstance(choice, str | Mapping) for choice in policy):
+        numbers = isinstance(policy, np.ndarray) and policy.dtype.kind in "biuf"  # no need to look
+        if named and not numbers and any(isinstance(choice, str | Mapping) for choice in policy):
             if (rows := rows_of(mdp, len(policy))) is None:
                 raise InputError(
                     f"The policy needs an entry for each of the {mdp.n_states:,} states."
