@@ -8,7 +8,6 @@ from textual import events
 from textual.actions import ActionParseResult
 from textual.app import SystemCommand
 from textual.binding import Binding, BindingType
-from textual.command import CommandPalette
 from textual.dom import DOMNode
 from textual.markup import escape
 from textual.screen import Screen
@@ -19,6 +18,7 @@ from tui.glyphs import in_ascii
 from tui.keys import commands, normalised
 from tui.screens.base import CanvasScreen
 from tui.screens.help import HelpScreen
+from tui.screens.palette import Palette
 from tui.widgets.themed import ThemedApp
 
 
@@ -43,7 +43,7 @@ class ValuelabApp(ThemedApp):
     def action_command_palette(self) -> None:
         if isinstance(self.screen, CanvasScreen):  # a dialog is answered first
             self.push_screen(
-                CommandPalette(placeholder=tr("Search for commands…"), id="--command-palette")
+                Palette(placeholder=tr("Search for commands…"), id="--command-palette")
             )
 
     def get_system_commands(self, screen: Screen[None]) -> Iterator[SystemCommand]:

@@ -221,3 +221,16 @@ def test_parts_of_a_world_file_that_have_no_effect_are_named(tmp_path, wait):
     c.play()
     wait(c, 1)
     assert any("not on the map" in line for line in lines(c))
+
+
+async def test_the_palette_turns_pages_only_when_its_list_has_room(watch):
+    """It also has none for a moment after it opens, or after a letter is typed."""
+    for size, turned in (((80, 24), True), ((80, 2), False)):
+        async with watch(size=size) as user:
+            await user.press("ctrl+p")
+            choices = user.app.screen.query_one("CommandList")
+            while choices.highlighted is None:
+                await user.pilot.pause(0.02)
+            await user.pilot.pause(0.02)
+            await user.press("pageup", "pagedown")
+            assert (choices.highlighted > 0) == turned
