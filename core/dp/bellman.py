@@ -34,6 +34,11 @@ def once_per_mdp(function: Callable[[MDP], Result]) -> Callable[[MDP], Result]:
     return remembered
 
 
+def is_crowded(mdp: MDP) -> bool:
+    """Whether an action can lead to a good part of all the states."""
+    return len(mdp.next_state) > mdp.n_pairs * mdp.n_states / 5
+
+
 def times(weights: ArrayLike, values: ArrayLike) -> Floats:
     """weights × values, where 0 × ∞ = 0: what cannot happen does not count."""
     product: Floats = np.multiply(weights, np.where(np.equal(weights, 0), 0.0, values))

@@ -8,9 +8,11 @@ from core.dp.exact.backward import backward, layers
 from core.dp.exact.chain import Chain
 from core.dp.exact.graph import Graph
 from core.dp.exact.routes import edges
+from core.dp.exact.together import iteration
 from core.mdp import MDP
 
 BATCH = 200_000  # outcomes of all the policies that are solved together: it bounds the memory
+SEVERAL = 4  # policies, from which it may pay to iterate on them together
 
 
 def evaluate_many(mdp: MDP, policies: Floats) -> Floats:
@@ -25,14 +27,19 @@ def evaluate_many(mdp: MDP, policies: Floats) -> Floats:
             first_alike[i] = j
     distinct, place = np.unique(first_alike, return_inverse=True)
 
-    V = np.empty((len(distinct), mdp.n_states))
+    V = np.full((len(distinct), mdp.n_states), np.nan)
     table = layers(mdp)
+    if not table and len(distinct) >= SEVERAL and (iterate := iteration(mdp)):
+        count = max(SEVERAL, BATCH // mdp.n_pairs)
+        for i in range(0, len(distinct), count):
+            V[i : i + count] = tidy(iterate(policies[distinct[i : i + count]]))
+    left = np.flatnonzero(np.isnan(V[:, 0]))
     width = len(mdp.next_state) // len(table.bounds) if table else len(mdp.next_state)
     count = max(1, min(BATCH // (width + 1), 20 * BATCH // (mdp.n_pairs + mdp.n_states)))
-    for i in range(0, len(distinct), count):
-        batch = policies[distinct[i : i + count]]
+    for i in range(0, len(left), count):
+        batch = policies[distinct[left[i : i + count]]]
         values = backward(mdp, table, batch) if table else Chain.of(mdp, batch).values()
-        V[i : i + count] = tidy(values).reshape(len(batch), -1)
+        V[left[i : i + count]] = tidy(values).reshape(len(batch), -1)
     return V if len(distinct) == len(policies) else V[place]
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.dp.bellman import ROUND_OFF, argmax, as_policy, expected, rewards
 from core.dp.exact.chain import Chain, Values
-from core.dp.exact.sweeps import RISE, is_large, look_ahead
+from core.dp.exact.sweeps import RISE, is_large, look_ahead, settles_slowly
 from core.errors import InputError
 from core.mdp import MDP
 
@@ -30,7 +30,7 @@ def improve(mdp: MDP, choice: Ints, allowed: Bools) -> tuple[Floats, Ints]:
         better = _greedy(mdp, now, choice, allowed, careful)
         if (better == choice).all():
             return now.V, choice
-        if not stalls:
+        if not (stalls or settles_slowly(mdp)):
             ahead = look_ahead(mdp, reward, now.V, choice, sweeps)
             if (ahead != choice).any():
                 better, sweeps = ahead, min(2 * sweeps, 1000)

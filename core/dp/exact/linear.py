@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints, offsets
+from core.arrays import Bools, Floats, Ints, offsets, reduce_rows
 from core.dp.exact.graph import row_entries
 from core.errors import InputError
 
@@ -40,10 +40,12 @@ class Moves(NamedTuple):
         return Moves(self.source[index], self.target[index], self.p[index])
 
     def times(self, x: Floats, transposed: bool = False) -> Floats:
-        rows, columns = (self.target, self.source) if transposed else (self.source, self.target)
+        rows, columns = (self.target, self.source) if transposed else (None, self.target)
         return self.sums(self.p * x[columns], len(x), rows)
 
     def sums(self, values: Floats, n: int, rows: Ints | None = None) -> Floats:
+        if rows is None and len(values) > 32 * n:  # long rows, which bincount is slow to add up
+            return reduce_rows(np.add, values, np.searchsorted(self.source, np.arange(n + 1)))
         total = np.bincount(self.source if rows is None else rows, values, n)
         return total.astype(np.float64, copy=False)  # it holds integers if there are no entries
 
@@ -227,7 +229,7 @@ def _sparse(moves: Moves, leak: Floats) -> Solver | None:
     # Where moves jump all over the world, LU would fill the whole matrix, but iteration is quick.
     tangled = n > 2000 and np.abs(moves.source - moves.target).mean() > n / 10
     probe = 1 + np.arange(n) % 7.0
-    if not (tangled and np.abs(A @ solve(probe, False) - probe).max() < 1e-6):
+    if not (tangled and np.abs(A @ solve(probe, False) - probe).max() < 1e-4):
         try:
             lu = splu(A.T, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=4)
         except RuntimeError:  # singular, as far as floating point can tell

@@ -11,7 +11,7 @@ from core.dp.exact.chain import Chain
 from core.dp.exact.improve import improve
 from core.dp.exact.proof import ACCURACY, largest
 from core.dp.exact.routes import lasting, resting, risks, surely_higher, surely_toward, toward
-from core.dp.exact.sweeps import is_large, sweep_in_place
+from core.dp.exact.sweeps import is_large, settles_slowly, sweep_in_place
 from core.mdp import MDP
 
 BOUND = 3e-10  # relative to |V| + |r|, which is at most 3 max |V|: so sweeps prove 1e-9
@@ -33,7 +33,7 @@ def _discounted(mdp: MDP) -> tuple[Floats, Ints]:
     V, choice = np.where(mdp.terminal, 0.0, wandering), np.full(mdp.n_states, -1)
     # If a sweep moves no value by more than δ, no value is more than δ / (1 − γ) from V*.
     tolerance = BOUND * (1 - mdp.gamma)
-    provable = is_large(mdp) and tolerance > 5 * ROUND_OFF
+    provable = is_large(mdp) and not settles_slowly(mdp) and tolerance > 5 * ROUND_OFF
     if provable and sweep_in_place(mdp, reward, V, choice, 3000, tolerance, may_fall=True):
         return V, choice
     # Any start will do, but heading for the best reward saves a long world many rounds.

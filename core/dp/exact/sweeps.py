@@ -7,7 +7,7 @@ that finishes, that never swaps a way out for a tied action that walks into a wa
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.dp.bellman import argmax, expected_next
+from core.dp.bellman import argmax, expected_next, is_crowded
 from core.dp.exact.graph import Graph
 from core.dp.exact.kernel import InPlace
 from core.dp.exact.routes import edges
@@ -19,6 +19,11 @@ RISE = 1e-13  # the least relative gain that is surely not round-off
 
 def is_large(mdp: MDP) -> bool:
     return len(mdp.next_state) > LARGE
+
+
+def settles_slowly(mdp: MDP) -> bool:
+    """Whether news gets everywhere at once, so that sweeps would only wait for γ^t to fade."""
+    return is_large(mdp) and is_crowded(mdp) and (1 - mdp.gamma) * mdp.n_states < 10
 
 
 def look_ahead(mdp: MDP, reward: Floats, V: Floats, choice: Ints, sweeps: int) -> Ints:

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from core.dp import occupancy, solve, solve_soft
+from core.dp import evaluate_many, occupancy, solve, solve_soft
+from core.dp.exact.together import iteration
 from core.errors import InputError
 from core.mdp import MDP
 from core.policy import parse_policy
@@ -105,3 +106,43 @@ def test_soft_values_of_a_large_map_are_those_of_plain_iteration():
         Q = np.bincount(mdp.outcome_pair, mdp.probability * (mdp.reward + 0.8 * V[mdp.next_state]))
         V[~mdp.terminal] = 0.7 * Q.reshape(-1, 4).max(axis=1) + 0.3 * Q.reshape(-1, 4).mean(axis=1)
     np.testing.assert_allclose(solve_soft(mdp, 0.3).V, V, rtol=0, atol=1e-9 * np.abs(V).max())
+
+
+def scattered(n, outcomes, gamma, reward):
+    """Two actions, each of which jumps to so many states. `reward` is by state and action."""
+    rng, s = np.random.default_rng(n), np.arange(n)[:, None, None]
+    targets = rng.integers(n + 1, size=(n, 2, outcomes))
+    return table(n, s, [[0], [1]], targets, 1 / outcomes, reward[..., None], gamma)
+
+
+@pytest.mark.parametrize("outcomes", [8, 150])
+def test_policies_iterated_together_have_the_values_of_a_dense_solve(outcomes):
+    rng = np.random.default_rng(0)
+    reward, first = rng.normal(size=(200, 2)), rng.choice([0, 0.5, 1], (12, 200))
+    mdp, policies = scattered(200, outcomes, 0.95, reward), np.stack([first, 1 - first], axis=2)
+    P = np.zeros((400, 201))
+    np.add.at(P, (mdp.outcome_pair, mdp.next_state), mdp.probability)
+    moves = np.einsum("ksa,sat->kst", policies, P[:, :200].reshape(200, 2, 200))
+    exact = np.linalg.solve(np.eye(200) - 0.95 * moves, (policies * reward).sum(2)[..., None])
+    for values in (iteration(mdp), lambda pi: evaluate_many(mdp, pi)):
+        np.testing.assert_allclose(values(policies.reshape(12, -1))[:, :200], exact[..., 0], 1e-9)
+
+
+def test_a_tiny_value_keeps_its_digits_among_many_policies():
+    """`on` leads down a line to the only reward, and `back` jumps anywhere."""
+    n, s = 200, np.arange(200)[:, None, None]
+    targets = np.where(
+        [[True], [False]], np.random.default_rng(0).integers(n, size=(n, 1, 8)), s + 1
+    )
+    mdp = table(n, s, [[0], [1]], targets, 1 / 8, np.where(targets == n, 1, [[0.01], [0]]), 0.6)
+    policies = np.tile([0.0, 1.0], (6, n))
+    policies[np.arange(6), 2 * np.arange(6)], policies[np.arange(6), 2 * np.arange(6) + 1] = 1, 0
+    assert iteration(mdp) is not None
+    np.testing.assert_allclose(evaluate_many(mdp, policies)[:, 10], 0.6**189, rtol=1e-9)
+
+
+def test_a_crowded_world_with_gamma_near_one_obeys_the_bellman_equation():
+    mdp = scattered(200, 150, 0.9999, np.random.default_rng(0).normal(size=(200, 2)))
+    V = solve(mdp).V
+    Q = np.bincount(mdp.outcome_pair, mdp.probability * (mdp.reward + 0.9999 * V[mdp.next_state]))
+    np.testing.assert_allclose(Q.reshape(-1, 2).max(axis=1), V[:200], rtol=1e-13)
