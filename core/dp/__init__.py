@@ -1,13 +1,12 @@
 """Dynamic programming: answers computed from the known table."""
 
-from core.dp.bellman import action_values, ties, times, weighted_sum
+from core.dp.bellman import ties, weighted_sum
 from core.dp.exact.answers import improvements, read_policy, solve, solve_soft
 from core.dp.exact.evaluate import evaluate_many, occupancy, reachable
 from core.dp.exact.solution import Solution
 
 __all__ = [
     "Solution",
-    "action_values",
     "evaluate_many",
     "improvements",
     "occupancy",
@@ -16,6 +15,5 @@ __all__ = [
     "solve",
     "solve_soft",
     "ties",
-    "times",
     "weighted_sum",
 ]

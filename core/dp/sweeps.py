@@ -56,6 +56,11 @@ class Sweep(Part):
         """V(s) as the latest backup read it."""
         return self.old if s == self.state else V[s]
 
+    @property
+    def current(self) -> int:
+        """The sweep of the latest backup, counting from 1."""
+        return self.number + (self.done < self.size)
+
     def event(self, mdp: MDP, **working: Any) -> Backup:
         return Backup(
             table="V",
@@ -64,7 +69,7 @@ class Sweep(Part):
             new=self.values[self.state],
             index=self.done,
             total=self.size,
-            sweep=self.number + (self.done < self.size),
+            sweep=self.current,
             **working,
         )
 

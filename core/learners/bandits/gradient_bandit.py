@@ -7,13 +7,13 @@ Sutton and Barto, section 2.8.
 from dataclasses import replace
 from typing import ClassVar
 
-from core.agent import Agent, Estimates, compilable, option
+from core.agent import Agent, Estimates, compilable
 from core.events import Update
 from core.explain.step import Step
 from core.explain.terms import operands
 from core.explain.words import say
 from core.learners.bandits.bandit import sample_averages
-from core.learners.parts.softmax import Preferences
+from core.learners.parts.softmax import BASELINE, Preferences
 from core.parts import Task
 from core.tables import ALPHA, CONTROL, INITIAL, StepSize, Values
 from core.text import short
@@ -49,7 +49,7 @@ class GradientBandit(Agent):
     about = "Makes an arm likelier when it pays more than the average."
 
     H: SteppedPreferences
-    baseline: bool = option(True, "measure each return against a learnt V(s)")
+    baseline: bool = BASELINE
     V: Baseline
     gamma: float
 

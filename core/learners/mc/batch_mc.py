@@ -31,7 +31,6 @@ class BatchMC(MonteCarloMethod):
     total: FloatRow  # of each state's returns
     n: IntRow
     policy: Policy
-    gamma: float
 
     def prepare(self, task: Task) -> None:
         self.total, self.n = floats(task.mdp.n_states), integers(task.mdp.n_states)

@@ -18,7 +18,6 @@ class MonteCarloControl(MonteCarloMethod):
     Q: ActionValues
     policy: EpsilonGreedy
     every_visit: bool = EVERY_VISIT
-    gamma: float
 
     def act(self, s: int) -> int:
         return self.policy.sample(self.Q, s, self.rng)
@@ -27,12 +26,10 @@ class MonteCarloControl(MonteCarloMethod):
         self.episode.append(s, a, r, s2)
 
     def end_episode(self) -> None:
-        episode, T, Q = self.episode, len(self.episode), self.Q
+        episode, Q = self.episode, self.Q
         episode.end()
-        G = 0.0
-        for t in range(T - 1, -1, -1):
-            episode.G[t] = G = self.gamma * G + episode.R[t + 1]
-        for t in range(T):
+        episode.add_up_returns()
+        for t in range(len(episode)):
             s, a = episode.S[t], episode.A[t]
             if episode.counts(t) and (self.every_visit or episode.is_first_visit(Q.index(s, a))):
                 Q.move_toward(s, a, episode.G[t])

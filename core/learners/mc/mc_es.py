@@ -18,7 +18,6 @@ class MonteCarloES(MonteCarloMethod):
     exploring_starts = True  # the loop draws S₀
 
     Q: ActionValues
-    gamma: float
 
     def act(self, s: int) -> int:
         if self.episode.is_new():

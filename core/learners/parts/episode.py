@@ -16,6 +16,9 @@ from core.text import setting, short, term, total
 
 VISITS = Option("visits", "every", "which visits count", kind="word", words=("every", "first"))
 EVERY_VISIT = option(VISITS, read=lambda word: word == "every")
+REWARDS_AHEAD = option(
+    4, "the rewards to wait for before bootstrapping", low=1, high=10_000, step=1
+)
 
 # After a cut-off, a return counts only if the rewards that it misses weigh less than this.
 NEGLIGIBLE = 1e-6

@@ -11,11 +11,11 @@ from core.agent import Estimates
 from core.dp.bellman import rewards
 from core.dp.exact.routes import lasting, risks
 from core.dp.sweeps import Sweeper
+from core.dp.working import spell_choice
 from core.events import Backup
 from core.learners.parts.model import CountedModel
 from core.mdp import MDP
 from core.tables import PairTable
-from core.text import short
 
 # A sweep that moves no value by more than this share of the largest ends the plan.
 SETTLED = 1e-7
@@ -72,11 +72,11 @@ class Planner(Replanner):
         s, Q = self.sweep.state, self.Q
         names = [mdp.action_name(pair) for pair in mdp.pairs(s)]
         ranked = sorted(range(len(names)), key=lambda a: -Q[s, a])
-        values = [short(Q[s, a]) for a in (sorted(ranked) if len(ranked) <= 5 else ranked[:4])]
+        choice, numbers = spell_choice({a: Q[s, a] for a in range(len(names))}, None)
         return self.sweep.event(
             mdp,
-            formula=f"max q(s, a),  q = {formula}",
-            numbers=f"max({', '.join(values + ['…'] * (len(ranked) > 5))})",
+            formula=f"{choice},  q = {formula}",
+            numbers=numbers,
             remarks=tuple(spell(a, names[a]) for a in ranked[:8]),
             greedy=tuple(names[a] for a in ranked if Q[s, a] == self.V[s]),
         )

@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 
+from core.agent import option
 from core.explain.step import Detail, Step, Write
 from core.explain.terms import Entry, Symbol, Term, operands
 from core.explain.words import say
@@ -24,6 +25,7 @@ from core.text import short, term
 from core.watching import Watched
 
 BETA = Option("beta", "auto", "the policy's step size β", 0, 1000, words=("auto",), step=0.005)
+BASELINE = option(True, "measure each return against a learnt V(s)")
 
 # `auto` is PACE over the root mean square of the latest advantages, to suit rewards of any size.
 PACE, LATEST = 0.01, 100_000

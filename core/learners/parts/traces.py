@@ -12,7 +12,7 @@ from core.matching import Matching
 from core.mdp import MDP
 from core.options import Option
 from core.parts import Part, Task, floats, indices, integers
-from core.tables import ActionValues, Schedule, bootstrapping
+from core.tables import ActionValues, Schedule, StepSize, bootstrapping
 from core.watching import Watched
 
 LAMBDA = Option("lam", 0.8, "λ, the weight that is left after each move", 0, 1)
@@ -64,6 +64,12 @@ class Traces(Part):
             self.entries[s], self.states[kept] = z if z >= NEGLIGIBLE else 0.0, s
             kept += int(z >= NEGLIGIBLE)
         self.count, self.cleared = kept, False
+
+    def share(self, s: int, alpha: float, rule: StepSize) -> float:
+        """α z(s), given the α of the latest visit to s. `auto` takes α no larger than 1/z, so that
+        it never overshoots."""
+        share = (alpha if rule.decays else rule.constant) * self[s]
+        return min(share, 1.0) if rule.auto else share
 
     def clear(self) -> None:
         """z ← 0, as of the next `fade`. Until then the screen can show what the episode left."""
@@ -126,9 +132,7 @@ class TracedValues(ActionValues):
             self.entries[z.states[k]] += self.share(z, z.states[k]) * delta
 
     def share(self, z: PairTraces, i: int) -> float:
-        """α z. `auto` takes α no larger than 1/z, so that it never overshoots."""
-        share = (self.alphas[i] if self.alpha.decays else self.alpha.constant) * z[i]
-        return min(share, 1.0) if self.alpha.auto else share
+        return z.share(i, self.alphas[i], self.alpha)
 
 
 class WatchedTracedValues(Watched, TracedValues):

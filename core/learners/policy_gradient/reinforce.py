@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from core.agent import Aim, Estimates, compilable, option
+from core.agent import Aim, Estimates, compilable
 from core.events import Update
 from core.explain.step import Step
 from core.explain.terms import operands
 from core.learners.parts.episode import MonteCarloMethod, spell_sum
-from core.learners.parts.softmax import Preferences
+from core.learners.parts.softmax import BASELINE, Preferences
 from core.mdp import MDP
 from core.parts import Task
 from core.tables import CONTROL, Schedule, Values
@@ -26,7 +26,7 @@ class Reinforce(MonteCarloMethod):
     about = "After each episode, makes moves that paid well likelier."
 
     H: Preferences
-    baseline: bool = option(True, "measure each return against a learnt V(s)")
+    baseline: bool = BASELINE
     V: Values
     gamma: float
 
@@ -37,12 +37,10 @@ class Reinforce(MonteCarloMethod):
         self.episode.append(s, a, r, s2)
 
     def end_episode(self) -> None:
-        episode, T = self.episode, len(self.episode)
+        episode = self.episode
         episode.end()
-        G = 0.0
-        for t in range(T - 1, -1, -1):
-            episode.G[t] = G = self.gamma * G + episode.R[t + 1]
-        for t in range(T):
+        episode.add_up_returns()
+        for t in range(len(episode)):
             if episode.counts(t):
                 s, delta = episode.S[t], episode.G[t]
                 if self.baseline:

@@ -81,14 +81,13 @@ class BatchTD(Replanner):
         n, terms = targets.total(), " + ".join(f"{k} × {term(x)}" for x, k in targets.items())
         if len(terms) > 44:
             terms = short(sum(k * x for x, k in targets.items()))
-        number = sweep.number + (sweep.done < sweep.size)
         return sweep.event(
             mdp,
             formula="Σ [r + γ V(s′)] / n",
             numbers=f"[{terms}] / {n}" if n else short(sweep.old),
             remarks=(
                 say("batch moves", moves=n, state=mdp.states[sweep.state]),
-                say("sweeping" if self.left else "swept", sweep=number),
+                say("sweeping" if self.left else "swept", sweep=sweep.current),
             ),
         )
 

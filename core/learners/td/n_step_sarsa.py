@@ -4,11 +4,11 @@ Each update comes n − 1 moves late, and the end of an episode brings those tha
 Sutton and Barto, section 7.2.
 """
 
-from core.agent import compilable, option
+from core.agent import compilable
 from core.events import Update
 from core.explain.step import Step
 from core.explain.words import say
-from core.learners.parts.episode import Trajectory, spell_sum
+from core.learners.parts.episode import REWARDS_AHEAD, Trajectory, spell_sum
 from core.learners.parts.next_action import OnPolicy
 from core.learners.parts.policies import EpsilonGreedy
 from core.tables import ActionValues
@@ -20,7 +20,7 @@ class NStepSarsa(OnPolicy):
     name, title, family = "n-step-sarsa", "n-step SARSA", "value-based"
     about = "SARSA that waits for n rewards before it trusts Q."
 
-    n: int = option(4, "the rewards to wait for before bootstrapping", low=1, high=10_000, step=1)
+    n: int = REWARDS_AHEAD
     Q: ActionValues
     policy: EpsilonGreedy
     episode: Trajectory

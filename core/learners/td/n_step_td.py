@@ -4,11 +4,11 @@ Each update comes n − 1 moves late, and the end of an episode brings those tha
 Sutton and Barto, section 7.1.
 """
 
-from core.agent import Agent, compilable, option
+from core.agent import Agent, compilable
 from core.events import Update
 from core.explain.step import Step
 from core.explain.words import say
-from core.learners.parts.episode import Trajectory, spell_sum
+from core.learners.parts.episode import REWARDS_AHEAD, Trajectory, spell_sum
 from core.learners.parts.policies import Policy
 from core.parts import Task
 from core.tables import Schedule, Values, bootstrapping
@@ -20,7 +20,7 @@ class NStepTD(Agent):
     name, title, family, target = "n-step-td", "n-step TD", "prediction", "v_pi"
     about = "Waits for n rewards, then trusts its estimate of the rest."
 
-    n: int = option(4, "the rewards to wait for before bootstrapping", low=1, high=10_000, step=1)
+    n: int = REWARDS_AHEAD
     V: Values
     policy: Policy
     episode: Trajectory

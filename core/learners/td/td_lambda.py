@@ -53,10 +53,8 @@ class TDLambda(Agent):
         self.z.clear()
 
     def share(self, x: int) -> float:
-        """α z(x). `auto` takes α no larger than 1/z, so that it never overshoots."""
-        rule = self.V.alpha
-        share = (self.alpha[x] if rule.decays else rule.constant) * self.z[x]
-        return min(share, 1.0) if rule.auto else share
+        """α z(x)"""
+        return self.z.share(x, self.alpha[x], self.V.alpha)
 
     def auto_alpha(self, task: Task) -> Schedule:
         return lambda_schedule(task)
