@@ -24,7 +24,6 @@ from tui.widgets.themed import ThemedApp
 
 class ValuelabApp(ThemedApp):
     TITLE = "valuelab"
-    CSS = "CommandPalette SearchIcon { display: none; }"  # an emoji, which many fonts lack
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(

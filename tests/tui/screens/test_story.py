@@ -234,3 +234,13 @@ async def test_the_palette_turns_pages_only_when_its_list_has_room(watch):
             await user.pilot.pause(0.02)
             await user.press("pageup", "pagedown")
             assert (choices.highlighted > 0) == turned
+
+
+async def test_the_palette_outlives_a_window_that_is_dragged_shut(watch):
+    async with watch() as user:
+        await user.press("ctrl+p")
+        while "undoes anything" not in user.text:
+            await user.pilot.pause(0.02)
+        for width in (*range(9, 0, -1), 80):
+            await user.pilot.resize_terminal(width, 24)
+        assert "undoes anything" in user.text
