@@ -10,6 +10,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import core
 from benchmarks.maps import write_map
 from benchmarks.rows import Row, timed
@@ -39,6 +41,32 @@ def load_table(rows):
     lines = (row.format(i // 2, "ab"[i % 2], 7 * i % (rows // 2)) for i in range(rows))
     Path("table.toml").write_text("gamma = 0.9\ntransitions = [\n" + "\n".join(lines) + "]")
     return partial(core.load_world, "table.toml")
+
+
+def load_dict(states):
+    P = {
+        s: {a: [(0.5, s // 2, 0), (0.5, (7 * s + a) % states, 1)] for a in (0, 1)}
+        for s in range(states)
+    }
+    return partial(core.World.from_dict, P)
+
+
+def load_log(rows):
+    s, a, r = np.random.default_rng(0).integers([[500], [4], [3]], size=(3, rows + 1)).tolist()
+    lines = (f"{s[t]},{a[t]},{r[t]},{s[t + 1]}\n" for t in range(rows))
+    Path("log.csv").write_text("s,a,r,sp\n" + "".join(lines))
+    return partial(core.load_world, "log.csv")
+
+
+def dense_world(transitions):
+    rng, states = np.random.default_rng(0), round((transitions / 4) ** 0.5)
+    P = rng.dirichlet(np.ones(states), (4, states))
+    return core.World.from_arrays(P, rng.normal(size=(states, 4)), gamma=0.95)
+
+
+def sweep(values):
+    over = {"alpha": np.linspace(0.1, 1, values).tolist()}
+    return partial(core.sweep, core.load_world("cliff"), ["sarsa"], over=over, episodes=100)
 
 
 def solve(world):
@@ -116,19 +144,35 @@ def lesson(scenes):
 JOBS = {  # what grows, the job, and the larger size
     "Load a map: states": (load_map, 90_000),
     "Load a table: rows": (load_table, 50_000),
+    "Load a dict: states": (load_dict, 50_000),
+    "Load a log: rows": (load_log, 200_000),
     "Solve a map: states": (lambda n: solve(on_map(n)), 90_000),
     "Solve a map at γ = 1: states": (lambda n: solve(on_map(n, gamma=1)), 90_000),
     "Solve the lake: horizon": (lambda n: solve(core.load_world("frozen-lake", horizon=n)), 10_000),
+    "Risk on the lake: horizon": (
+        lambda n: partial(core.return_distribution, core.load_world("frozen-lake", horizon=n)),
+        1000,
+    ),
     "mc: one episode's steps": (partial(long_episode, "mc"), 5_000_000),
     "td-lambda: one episode's steps": (partial(long_episode, "td-lambda"), 5_000_000),
     **{
         f"{name}: states, 100,000 steps": (lambda n, x=name: run(on_map(n), x, 100_000), 10_000)
-        for name in ("td-lambda", "dyna-q", "ucbvi", "simulator-model")
+        for name in (
+            "td-lambda",
+            "sarsa-lambda",
+            "dyna-q",
+            "dyna-q-plus",
+            "prioritized-sweeping",
+            "ucbvi",
+            "simulator-model",
+        )
     },
     "Compare: seeds": (lambda n: compare(seeds=n), 500),
     "Compare: steps": (lambda n: compare(steps=n), 200_000),
     "Compare: checkpoints": (lambda n: compare(checkpoints=n), 500),
     "Compare: states": (lambda n: compare(on_map(n), seeds=8, checkpoints=10), 10_000),
+    "Compare: dense transitions": (lambda n: compare(dense_world(n), seeds=8), 400_000),
+    "Sweep: values": (sweep, 50),
     "Write experience: rows": (write_moves, 500_000),
     "Read experience: rows": (read_moves, 500_000),
     "`solve`: states": (lambda n: command("solve", write_map(".", n)), 90_000),

@@ -4,7 +4,7 @@ import tempfile
 from time import thread_time
 
 import core
-from benchmarks.maps import write_map
+from benchmarks.maps import KINDS, write_map
 from benchmarks.rows import Row
 from core.learners import LEARNERS
 
@@ -29,7 +29,36 @@ def rate(world: core.World, learner: str, seconds: float = 0.1) -> float:
     return best
 
 
+def whole_rate(world: core.World, learner: str, samples: int) -> float:
+    """Samples a second over a run's first so many, for three seeds together. A planner slows down
+    as its model grows, so a fixed time would flatter it."""
+    seconds = 0.0
+    for seed in range(3):
+        run = core.Run(world, learner, seed=seed)
+        run.compile()
+        began = thread_time()
+        run.advance(steps=samples)
+        seconds += thread_time() - began
+    return 3 * samples / seconds
+
+
+def planners():
+    for kind in KINDS:
+        with tempfile.TemporaryDirectory() as folder:
+            world = core.load_world(write_map(folder, 100 * 100, kind))
+        standard = whole_rate(world, "q-learning", 10**6) / 1e6
+        for learner, samples in (("ucbvi", 20_000), ("dyna-q", 10**6)):
+            work = f"{learner}, first {samples:,} samples, 100×100 map, {kind}"
+            own = whole_rate(world, learner, samples) / 1e6
+            yield Row(work, own, "q-learning", standard, "M/s", None)
+
+
 def rows():
+    yield from planners()
+    yield from every_learner()
+
+
+def every_learner():
     """Beside Q-learning in the same world, for the world in which that ratio is the worst."""
     worlds = {name: core.load_world(name) for name in WORLDS}
     with tempfile.TemporaryDirectory() as folder:

@@ -10,8 +10,10 @@ from itertools import product
 import numpy as np
 
 from benchmarks.maps import KINDS, lake
-from benchmarks.rows import Row, timed
-from core.dp import solve
+from benchmarks.rows import Row, quickest, timed
+from core import load_world
+from core.dp import evaluate_many, solve, solve_soft
+from core.policy import greedy_policy
 
 
 def ours(mdp):
@@ -56,6 +58,19 @@ def beside_quantecon():
         yield Row(f"{n}×{n} map, {kind}", ours(mdp), "QuantEcon", quantecon(mdp), target=2)
 
 
+def beyond_the_optimum():
+    """What SARSA is measured against, and the gaps of a comparison."""
+    worlds = {name: load_world(name).mdp for name in ("car-rental", "pole")}
+    for name, mdp in {**worlds, "100×100 map": lake(100 * 100, "cheap holes")}.items():
+        soft = min(timed(solve_soft, replace(mdp), 0.1)[0] for _ in range(3))
+        yield Row(f"Best ε-soft values, {name}", soft, "the optimum", ours(mdp), target=None)
+    for name, mdp in worlds.items():
+        policies = greedy_policy(mdp, np.random.default_rng(0).random((40, mdp.n_pairs)))
+        together, _ = quickest(evaluate_many, mdp, policies)
+        singly = sum(timed(evaluate_many, mdp, pi[None])[0] for pi in policies)
+        yield Row(f"40 policies' values, {name}", together, "one by one", singly, target=2)
+
+
 def _new_process(code, cache, *launcher):
     script = f"from benchmarks.solver import *; {code}"
     environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
@@ -91,5 +106,6 @@ def memory():
 
 def rows():
     yield from beside_quantecon()
+    yield from beyond_the_optimum()
     yield from first_use()
     yield from memory()
