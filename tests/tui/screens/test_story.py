@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import pytest
+from textual.widgets import Input, OptionList
 
 from core import Classroom, Run, Setup, load_world
 from core.worlds import WORLDS
@@ -228,7 +229,7 @@ async def test_the_palette_turns_pages_only_when_its_list_has_room(watch):
     for size, turned in (((80, 24), True), ((80, 2), False)):
         async with watch(size=size) as user:
             await user.press("ctrl+p")
-            choices = user.app.screen.query_one("CommandList")
+            choices = user.app.screen.query_one(OptionList)
             while choices.highlighted is None:
                 await user.pilot.pause(0.02)
             await user.pilot.pause(0.02)
@@ -244,3 +245,18 @@ async def test_the_palette_outlives_a_window_that_is_dragged_shut(watch):
         for width in (*range(9, 0, -1), 80):
             await user.pilot.resize_terminal(width, 24)
         assert "undoes anything" in user.text
+
+
+async def test_the_palette_acts_once_on_enter_held_down(watch):
+    async with watch() as user:
+        await user.press("ctrl+p", *"raise p")
+        while "Raise p" not in user.text or "undoes anything" in user.text:
+            await user.pilot.pause(0.02)
+        palette = user.app.screen
+        choices, line = palette.query_one(OptionList), palette.query_one(Input)
+        palette.post_message(OptionList.OptionSelected(choices, choices.options[0], 0))
+        palette.post_message(Input.Submitted(line, ""))  # on its way as the palette closes
+        while "p = 0.5 " in user.text or user.app.screen is palette:
+            await user.pilot.pause(0.02)
+        await user.pilot.pause(0.02)
+        assert "p = 0.55" in user.text
