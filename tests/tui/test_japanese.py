@@ -16,7 +16,12 @@ from tui.cli import COMMANDS
 from tui.comparing import Comparing
 from tui.keys import commands
 from tui.lessons import BUILT_IN
+from tui.screens.base import CanvasScreen
 from tui.screens.compare import CompareScreen
+from tui.screens.help import HelpScreen
+from tui.screens.lesson import LessonScreen
+from tui.screens.lesson_menu import Menu
+from tui.screens.watch import WatchScreen
 
 KEYS = "Enter Esc Tab Ctrl PgUp PgDn PageUp PageDown space"
 NAMES = "valuelab Dyna Sutton Barto Markdown Python Gymnasium CartPole Hoeffding Bernstein Watkins"
@@ -189,3 +194,11 @@ def test_json_and_csv_do_not_change(valuelab, tmp_path):
     assert (tmp_path / "ja.csv").read_bytes() == (tmp_path / "en.csv").read_bytes()
     command = "solve", "--policy", "1=right 2=left 3=right", "--json"
     assert json.loads(valuelab(*command)[1])["notes"][0].startswith("The value is −∞")
+
+
+def test_every_screens_keys_are_described_in_japanese():
+    language.use("ja")
+    screens = WatchScreen, CompareScreen, LessonScreen, Menu, HelpScreen, CanvasScreen
+    described = {key.description for screen in screens for key in screen.BINDINGS} - {""}
+    assert "jump to a scene" in described
+    assert [text for text in described if language.tr(text) == text] == []

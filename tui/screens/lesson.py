@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from core.language import tr
+from core.language import later, tr
 from tui.keys import key
 from tui.lessons.catalogue import Listed
 from tui.lessons.exhibits import Gaps, Risk, Seeds
@@ -25,15 +25,15 @@ from tui.view.panels.slide import draw_slide
 
 class LessonScreen(WatchScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("right", "arrow('right')", "→ PgDn", "next in the lesson"),
-        key("left", "arrow('left')", "← PgUp", "back in the lesson"),
+        key("right", "arrow('right')", "→ PgDn", later("next in the lesson")),
+        key("left", "arrow('left')", "← PgUp", later("back in the lesson")),
         key("pagedown", "turn(1)", "", ""),
         key("pageup", "turn(-1)", "", ""),
-        key("home", "go(0)", "Home End", "first, last screen"),
+        key("home", "go(0)", "Home End", later("first, last screen")),
         key("end", "go(-1)", "", ""),
-        key("j", "jump", "j", "jump to a scene"),
-        key("n", "step", "n", "one step, off the script"),
-        key("backspace", "back", "Backspace", "undo, off the script"),
+        key("j", "jump", "j", later("jump to a scene")),
+        key("n", "step", "n", later("one step, off the script")),
+        key("backspace", "back", "Backspace", later("undo, off the script")),
     ]
 
     def __init__(self, player: LessonPlayer) -> None:

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from core.language import tr
+from core.language import later, tr
 from tui.keys import key
 from tui.lessons.catalogue import Listed
 from tui.screens.base import CanvasScreen
@@ -16,11 +16,11 @@ from tui.view.pictures.base import window
 
 class Menu(CanvasScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("down,right,pagedown", "move(1)", "↓ ↑", "next, previous row"),
+        key("down,right,pagedown", "move(1)", "↓ ↑", later("next, previous row")),
         key("up,left,pageup", "move(-1)", "", ""),
         key("home", "place(0)", "", ""),
         key("end", "place(-1)", "", ""),
-        key("enter,space,f5,shift+f5", "open", "Enter F5", "open"),
+        key("enter,space,f5,shift+f5", "open", "Enter F5", later("open")),
         key("escape,j", "close", "", ""),
         *(key(digit, f"type('{digit}')", "", "") for digit in "0123456789"),
     ]
