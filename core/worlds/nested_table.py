@@ -81,7 +81,7 @@ def mdp_of(table: Table, start: Start, gamma: float, actions: Sequence[str] = ()
     )
     extra = [end] if any(row.next_state == end for row in rows) else []
     mdp = MDP.from_rows(
-        rows,
+        iter(rows),  # a list would have the type of every row checked
         terminal=[*(names[s] for s in terminal), *extra],
         gamma=gamma,
         states=list(names.values()),
