@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from core import Backup, Classroom, Move, Run, Setup, Update, Wait, load_world
+from core import Backup, Classroom, Move, Run, Setup, Update, Wait, World, load_world
 from core.experience import Experience, parse_paths
 
 CORRIDOR = load_world("corridor")
@@ -245,3 +245,17 @@ def test_epsilon_can_be_changed_and_decays_with_the_choices_in_a_state():
     run.change(epsilon="decay")
     run.advance(episodes=99)
     assert run.agent.policy.epsilon(run.world.mdp.state_index("A")) == 0.1
+
+
+def test_ucbvi_finishes_its_plan_with_the_bonus_of_a_changed_world():
+    def loop(reward):
+        return World.from_dict({0: {0: [(1, 0, reward)], 1: [(1, 0, 1)]}}, gamma=0.5)
+
+    run = Run(loop(3), "ucbvi")
+    run.seek(20, updates=5)  # five sweeps into its first plan
+    run.change(loop(30), tell=False)
+    before, tries = run.agent.V[0], run.visits[0]
+    run.step()
+    assert run.estimates.Q[0] == pytest.approx(
+        3 + 0.5 * before + 10 * math.sqrt(math.log(20) / tries)
+    )
