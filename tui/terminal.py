@@ -53,7 +53,8 @@ def launch(screen: "CanvasScreen", seed: int, theme: str | None, ascii_only: boo
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a parent may have had it ignored
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # asyncio unwinds
     import_module("tui.app")
-    _keep_collections_short()
+    gc.freeze()  # the loaded modules are never garbage, so the collector can skip them
+    gc.set_threshold(4000, 4)  # frequent collections are short enough to fit between two frames
     if status := show(screen, theme, ascii_only):
         command = shlex.join(["valuelab", *sys.argv[1:]])
         print(f"valuelab crashed. The command was: {command} (seed {seed})", file=sys.stderr)
@@ -65,20 +66,6 @@ def launch(screen: "CanvasScreen", seed: int, theme: str | None, ascii_only: boo
         sys.stderr.flush()
         os._exit(status)
     sys.exit(status)
-
-
-def _keep_collections_short() -> None:
-    """The garbage collector stops every thread. Going through Numba's objects takes it 0.1 s."""
-    loaded = 0
-
-    def skip_new_modules(phase: str, _: object) -> None:
-        nonlocal loaded
-        if phase == "stop" and loaded != (loaded := len(sys.modules)):
-            gc.freeze()  # modules are never garbage
-
-    gc.freeze()
-    gc.callbacks.append(skip_new_modules)
-    gc.set_threshold(4000, 4)  # frequent collections are short enough to fit between two frames
 
 
 def _exit_on_hang_up() -> None:

@@ -59,11 +59,15 @@ class HelpScreen(CanvasScreen):
             wrapped = page.wrap(meaning, page.width - max(INDENT, page.measure(term)) - 2)
             lines += [entry("" if i else term, line) for i, line in enumerate(wrapped)]
         lines.append([])
-        columns = 2 if page.width >= 76 else 1
-        rows = math.ceil(len(self._keys) / columns)
+        rows = math.ceil(len(self._keys) / 2)
+        widths = [INDENT + 2 + page.measure(about) for _, about in self._keys]
+        left, right = max(widths[:rows]), max(widths[rows:], default=0)
+        if left + right > page.width:
+            rows = len(self._keys)
+        left = min(max(left, page.width // 2), page.width - right)
         for y in range(rows):
-            entries = (entry(*key, page.width // columns) for key in self._keys[y::rows])
-            lines.append([span for spans in entries for span in spans])
+            first, *second = self._keys[y::rows]
+            lines.append(entry(*first, left) + (entry(*second[0]) if second else []))
         return [*lines, [], *([(line, "dim")] for line in page.wrap(self._text))]
 
     def action_move(self, pages: int) -> None:

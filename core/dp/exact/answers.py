@@ -55,12 +55,12 @@ def improvements(world: World | MDP, policy: PolicyLike = "random") -> list[Solu
         found.append(solve(world, greedy))
 
 
-def solve_soft(mdp: MDP, epsilon: float) -> Solution:
+def solve_soft(world: World | MDP, epsilon: float) -> Solution:
     """The best values of an agent that must explore: V = (1 − ε) max Q + ε mean Q."""
-    epsilon = float(EPSILON.parse(epsilon))
+    mdp, epsilon = world if isinstance(world, MDP) else world.mdp, float(EPSILON.parse(epsilon))
     if epsilon == 0:
-        return solve(mdp)
-    return _memory(mdp).recall(mdp, epsilon, lambda: _soft(mdp, epsilon))
+        return solve(world)
+    return _memory(mdp).recall(world, epsilon, lambda: _soft(mdp, epsilon))
 
 
 def read_policy(mdp: MDP, policy: PolicyLike) -> Floats:

@@ -11,6 +11,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from core import World
 from core.dp import evaluate_many, occupancy, solve, solve_soft
 from core.dp.exact import linear, sweeps
 from core.mdp import MDP, Row
@@ -92,7 +93,7 @@ def check(table, gamma, epsilon=0, scale=1, atol=1e-12):
     close = {"rtol": 1e-9, "atol": atol}
     np.testing.assert_allclose(evaluate_many(mdp, arrays)[:, :-1] / scale, values, **close)
 
-    found = solve_soft(mdp, float(epsilon))
+    found = solve_soft(World.of(mdp), float(epsilon))
     V = found.V[:-1] / scale
     earned = values[np.abs(arrays - found.pi).sum(axis=1).argmin()]
     np.testing.assert_allclose(V, earned, **close)

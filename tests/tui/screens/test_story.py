@@ -260,3 +260,10 @@ async def test_the_palette_acts_once_on_enter_held_down(watch):
             await user.pilot.pause(0.02)
         await user.pilot.pause(0.02)
         assert "p = 0.55" in user.text
+
+
+async def test_a_long_row_of_help_is_shown_whole(watch):
+    async with watch() as user:
+        await user.press("c", "question_mark")
+        assert user.line("p ") == "p type the tolerance, δ, seeds, steps …".split()  # noqa: SIM905
+        assert user.line("? ") == ["?", "help"]
