@@ -87,7 +87,7 @@ def while_compiling():
         while "fast  e" not in terminal.watch(0.08):
             waits += key_times(terminal, 2)
         yield Row(
-            "First fast-forward, empty Numba cache: compiling",
+            "`f` at the first frame, with an empty cache: compiling",
             perf_counter() - began,
             "limit",
             10,

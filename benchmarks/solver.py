@@ -84,7 +84,7 @@ def first_use():
     mdp = "lake(100 * 100, 'costly holes')"
     peer = f"as_discrete_dp({mdp}).solve('mpi', epsilon=1e-7, max_iter=10**6)"
     with tempfile.TemporaryDirectory() as cache:
-        for work in ("First solve, empty Numba cache", "First solve, filled Numba cache"):
+        for work in ("First solve, empty cache", "First solve, filled cache"):
             mine, theirs = (_new_process(code, cache)[0] for code in (f"solve({mdp})", peer))
             yield Row(work, mine, "QuantEcon", theirs, target=None)
 

@@ -58,7 +58,7 @@ def rows():
     with tempfile.TemporaryDirectory() as empty:
         for work, options, cache in (
             ("First frame", [], {}),
-            ("First frame, empty Numba cache", [], {"NUMBA_CACHE_DIR": empty}),
+            ("First frame, empty cache", [], {"NUMBA_CACHE_DIR": empty}),
             ("First frame, with an option to parse", ["--paused"], {}),
         ):
             ours, bare = in_turn(
@@ -76,4 +76,4 @@ def rows():
     yield Row("`valuelab run`, 100,000 episodes of TD", ours, "Python script", theirs, "ms", 0.4)
     with tempfile.TemporaryDirectory() as cache:
         cold, warm = (whole(*VALUELAB, "compare", "cliff", NUMBA_CACHE_DIR=cache) for _ in range(2))
-    yield Row("`valuelab compare cliff`, empty Numba cache", cold, "filled", warm, target=0.5)
+    yield Row("`valuelab compare cliff`, empty cache", cold, "filled", warm, target=0.5)

@@ -8,6 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from core import Classroom, Setup, World
 from core.engine.classroom import Job
+from core.engine.loop import NEVER
 from core.engine.moment import Moment
 from core.engine.run import EPISODES
 from core.language import later, tr
@@ -288,7 +289,8 @@ class Playback:
                     return True
             return False
 
-        if (yield from self._worker.step(is_long, several=True)):
+        endless = job.moves == NEVER and job.until is None
+        if endless or (yield from self._worker.step(is_long, several=True)):
             self._worker.job = job
         else:
             yield from self._pause()
