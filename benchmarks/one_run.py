@@ -9,7 +9,7 @@ import core
 from benchmarks import peer_c
 from benchmarks.dense import dense
 from benchmarks.rows import Row, quickest, timed
-from benchmarks.seeds import ALPHA, EPSILON, WORK, settings
+from benchmarks.seeds import ALPHA, EPSILON, WORK, jax_at_its_best, settings
 
 STEPS = 20_000_000
 
@@ -32,15 +32,16 @@ def rate(function, steps):
 
 
 def rows():
-    from benchmarks import peer_jax
-
     for name, (source, learner) in WORK.items():
         world = core.load_world(source)
         options = settings(learner) | {"cutoff": 100_000}
         ours = rate(lambda n: core.Run(world, learner, **options).advance(steps=n), STEPS)  # noqa: B023
-        for label, peer, target in (("C", peer_c, 0.5), ("JAX scan", peer_jax, 2)):
-            theirs = rate(lambda n: peer.run(dense(world), learner, n, ALPHA, EPSILON), STEPS)  # noqa: B023
-            yield Row(name, ours, label, theirs, "M steps/s", target)
+        work = dense(world), learner, STEPS, ALPHA, EPSILON
+        for label, (seconds, _), target in (
+            ("C", quickest(peer_c.run, *work), 0.5),
+            ("JAX scan", jax_at_its_best("run", *work), 2),
+        ):
+            yield Row(name, ours, label, STEPS / seconds / 1e6, "M steps/s", target)
         if learner == "td":
             yield Row(name, ours, "tight Python", rate(python_td, STEPS // 20), "M steps/s", 10)
 

@@ -1,8 +1,11 @@
 """Many seeds through `core.compare`: beside JAX and NumPy, and on the two textbook figures."""
 
+import os
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from itertools import product
+from multiprocessing import get_context
 
 import numpy as np
 
@@ -33,10 +36,24 @@ def settings(learner: str) -> dict[str, object]:
     return {"alpha": ALPHA} | ({"policy": "random"} if learner == "td" else {"epsilon": EPSILON})
 
 
-def beside_peers(name: str, seeds: int = 1000, steps: int = 10_000) -> dict[str, float]:
-    """Seconds for one of WORK, by contestant. The peers only learn, and measure nothing."""
+def _jax(function: str, cores, *work):
+    if cores:
+        os.sched_setaffinity(0, cores)  # before JAX counts them
     from benchmarks import peer_jax
 
+    return quickest(getattr(peer_jax, function), *work)
+
+
+def jax_at_its_best(function: str, *work):
+    """(seconds, result). Its threads can slow it threefold, so it is also tried on one core."""
+    one = [{min(os.sched_getaffinity(0))}] if sys.platform == "linux" else []
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        tries = [pool.submit(_jax, function, cores, *work).result() for cores in (None, *one)]
+    return min(tries, key=lambda timing: timing[0])
+
+
+def beside_peers(name: str, seeds: int = 1000, steps: int = 10_000) -> dict[str, float]:
+    """Seconds for one of WORK, by contestant. The peers only learn, and measure nothing."""
     source, learner = WORK[name]
     world = core.load_world(source)
     options = settings(learner) | {"cutoff": steps}
@@ -49,10 +66,12 @@ def beside_peers(name: str, seeds: int = 1000, steps: int = 10_000) -> dict[str,
     ours = result.learners[0].curves["rms_error"].mean[0]
     exact = core.solve(world, "random" if learner == "td" else None).V
     scored = reachable(world.mdp) & ~world.mdp.terminal
-    for label, peer in (("JAX vmap", peer_jax), ("NumPy", peer_numpy)):
-        work = dense(world), learner, seeds, steps, ALPHA, EPSILON
-        seconds[label], V = quickest(peer.run_seeds, *work)
-        errors = rms((V - exact)[:, scored])
+    work = dense(world), learner, seeds, steps, ALPHA, EPSILON
+    for label, (taken, V) in (
+        ("JAX vmap", jax_at_its_best("run_seeds", *work)),
+        ("NumPy", quickest(peer_numpy.run_seeds, *work)),
+    ):
+        seconds[label], errors = taken, rms((V - exact)[:, scored])
         if abs(errors.mean() - ours) > 6 * errors.std() / np.sqrt(seeds) + 1e-6:
             raise AssertionError(
                 f"{label} did other work: its error is {errors.mean()}, not {ours}"
