@@ -16,7 +16,7 @@ from core.options import Option, notch
 from core.own.isolation import TURNS
 from core.text import setting
 from core.worlds.world import Blueprint
-from tui.pace import Pace
+from tui.real_speed import RealSpeed
 from tui.view.frame import Display, Frame
 from tui.worker import Action, Worker
 
@@ -61,7 +61,7 @@ class Playback:
         self._playing = False
         self._played = 0.0  # seconds' worth of steps, since play began or something was changed
         self._last_step = 0.0  # when, by the clock
-        self._pace = Pace()
+        self._real_speed = RealSpeed()
         self._gliding = False
         self._given = False  # whether it is playing given episodes, at whose end it pauses
         self._selection: tuple[Blueprint, int, str] | None = None  # as it was last drawn
@@ -137,7 +137,7 @@ class Playback:
         if self._worker.fast:
             return tr("fast")
         if self._playing:
-            return tr("playing {speed}/s", speed=setting(min(self.speed, self._pace.limit)))
+            return tr("playing {speed}/s", speed=setting(min(self.speed, self._real_speed.limit)))
         return tr("settled") if all(run.converged for run in self.moment.runs) else tr("paused")
 
     def show(self, **choices: Any) -> None:
@@ -170,12 +170,12 @@ class Playback:
         now = perf_counter()
         self._gliding &= now - self._last_step < GLIDE
         if self._playing and self._worker.running:
-            self._pace.note(now, self.speed, None)
+            self._real_speed.note(now, self.speed, None)
         elif self._playing:
             # After a stall it makes up for a tenth of a second at the most.
             lost = max(0, now - 0.1 - 1 / self.speed - self._last_step)
             self._last_step += lost
-            self._pace.note(now, self.speed, lost)
+            self._real_speed.note(now, self.speed, lost)
             if due := int((now - self._last_step) * self.speed):
                 self._worker.submit(self._play_on(due), 2 * BUDGET)
                 return True

@@ -2,7 +2,7 @@
 
 Left to itself, Numba optimises each method and makes machine code of it, and then does both again
 inside each of its callers. Here it only translates, and LLVM optimises the whole once. That takes
-a third of the time, and relies on `_library_class` and `set_env`, which are private to Numba.
+half the time, and relies on `_library_class` and `set_env`, which are private to Numba.
 """
 
 import gc
@@ -43,13 +43,13 @@ def _translated(ordered: bytes) -> Any:
     from numba.core.registry import cpu_target
     from numba.extending import register_jitable
 
-    from core.compiled import lowering
+    from core.compiled import domains, lowering
     from core.compiled.library import Library
 
     JITCPUCodegen._library_class, JITCPUCodegen.set_env = Library, lambda *_: None
     cpu_target.target_context.refresh()
     if checked := bool(ordered[0]):
-        lowering.check_math()  # before the recipe's functions import from it
+        domains.check_math()  # before the recipe's functions import from it
     layout = pickle.loads(ordered[1:])
     options = lowering.jit_options(checked)
     for function in recipe.functions:

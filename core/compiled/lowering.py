@@ -5,7 +5,6 @@ A row is a pointer and a length, with no test for a negative index.
 """
 
 import inspect
-import math
 import operator
 from collections.abc import Callable
 from functools import cache
@@ -27,7 +26,6 @@ from numba.extending import (
     models,
     overload,
     overload_method,
-    register_jitable,
     register_model,
     type_callable,
 )
@@ -37,7 +35,6 @@ from core.compiled.packing import Array, Kind, Layout, Row, slots
 from core.parts import Growing
 
 SLOT = ir.IntType(64)
-MAY_RAISE = "sqrt exp expm1 log log1p log2 log10 sin cos tan asin acos sinh cosh acosh atanh gamma"
 OPERATORS = {"__getitem__": operator.getitem, "__setitem__": operator.setitem, "__len__": len}
 
 
@@ -47,22 +44,6 @@ def jit_options(checked: bool) -> dict[str, Any]:
     model = "python" if checked else "numpy"
     options = {"_nrt": False, "forceinline": True, "error_model": model, "boundscheck": checked}
     return options | dict.fromkeys(("no_cpython_wrapper", "no_cfunc_wrapper"), True)
-
-
-def check_math() -> None:
-    """Have `math` raise where it does in Python, as for log(0), and not give NaN or ∞."""
-
-    def raising(function: Callable[[float], float]) -> Any:
-        def call(x: float) -> float:
-            y = function(x)
-            if (math.isnan(y) and not math.isnan(x)) or (math.isinf(y) and math.isfinite(x)):
-                raise ValueError
-            return y
-
-        return register_jitable(**jit_options(checked=True))(call)
-
-    for name in MAY_RAISE.split():
-        setattr(math, name, raising(getattr(math, name)))
 
 
 class PartType(types.Type):  # type: ignore[misc]

@@ -70,7 +70,7 @@ def is_compiling() -> bool:
     return not all(task.done for task in list(_compiling.values()))
 
 
-class Player:
+class Runner:
     """Plays a course again and again. It keeps the course packed, so that a short call is cheap."""
 
     def __init__(self, course: Playable, learner: type[Agent]) -> None:

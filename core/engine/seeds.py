@@ -94,11 +94,11 @@ class Seeds:
         while done < len(wanted.stops):
             stops, change = wanted.stops[done : done + wanted.at_once], run.world.next_change
             course = Course(run.loop, stops, wanted.notes(run.world, run.loop, 1, len(stops)))
-            player = speed.Player(course, run.learner)
+            runner = speed.Runner(course, run.learner)
             while course.next_stop < len(stops):
                 with self._timing(min(int(stops[-1, 0]), change) - run.steps) as size:
                     course.pause_at = run.steps + size
-                    run.take(player)
+                    run.take(runner)
                 self._longest = max(self._longest, run.steps)
                 yield Progress(seed, run.steps, run.episodes)
                 if run.steps >= change:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from core import limits
-from core.compiled.speed import Player
+from core.compiled.speed import Runner
 from core.engine.course import Course
 from core.engine.environment import NO_MOVES, Given
 from core.engine.footprint import learnt
@@ -21,7 +21,7 @@ from core.language import tr
 
 
 class Stepping(RunState):
-    _kept: tuple[Course, Player] | None = None
+    _kept: tuple[Course, Runner] | None = None
 
     def copy(self) -> Self:
         """An independent run that would go on just as this one."""
@@ -68,13 +68,13 @@ class Stepping(RunState):
         if just_a_move:
             self._with_room(lambda: loop.play(steps, episodes, backups))
         else:
-            course, player = self._course()
+            course, runner = self._course()
             course.aim(steps, episodes, backups)
-            self.take(player)
+            self.take(runner)
 
-    def take(self, player: Player) -> None:
+    def take(self, runner: Runner) -> None:
         """Play a course that was made for this run's loop."""
-        self._with_room(player.play)
+        self._with_room(runner.play)
 
     def _with_room(self, play: Callable[[], bool]) -> None:
         with guarded(self.loop, self.world.mdp):
@@ -83,10 +83,10 @@ class Stepping(RunState):
                 self.agent.grow()
         self._follow_drift()
 
-    def _course(self) -> tuple[Course, Player]:
+    def _course(self) -> tuple[Course, Runner]:
         if self._kept is None:
             course = Course(self.loop, [0, 0, 0])
-            self._kept = course, Player(course, self.learner)
+            self._kept = course, Runner(course, self.learner)
         return self._kept
 
     def compile(self, seconds: float | None = None) -> bool:

@@ -7,7 +7,7 @@ GAP = 0.5  # seconds without a frame: play was paused, or a dialog was open
 ENOUGH = 0.9  # of the speed that is set, from which it counts as reached
 
 
-class Pace:
+class RealSpeed:
     def __init__(self) -> None:
         self.limit = math.inf  # steps a second, to two digits
         self._began: float | None = None
