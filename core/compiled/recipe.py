@@ -8,14 +8,15 @@ calls. So a function is sent with the present values of its names, wherever thos
 another module, a notebook's cell or an environment variable.
 """
 
+import hashlib
 import io
 import marshal
 import pickle
 import sys
 from collections import namedtuple
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from enum import Enum, IntEnum
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from inspect import isfunction
 from types import CellType, CodeType, FunctionType, ModuleType, NoneType
@@ -39,6 +40,31 @@ def recipe(layout: Layout, checked: bool) -> bytes:
     file = io.BytesIO()
     _Writer(file, reached(_classes(layout), ENTERED)[0]).dump(layout)
     return bytes([checked]) + file.getvalue()
+
+
+def edition(layout: Layout) -> Hashable:
+    """The user's share of the recipe, which a script or a notebook may change at any time. It is
+    far quicker to work out than the whole."""
+    bodies = tuple(
+        (name, x)
+        for base in _own_classes(layout)
+        for name, x in vars(base).items()
+        if isinstance(x, (int, float, FunctionType))
+    )
+    _Writer(file := io.BytesIO(), []).dump(_own_methods(layout, bodies))
+    return bodies, hashlib.sha256(file.getvalue()).digest()
+
+
+@cache
+def _own_classes(layout: Layout) -> list[type]:
+    bases = (base for cls in _classes(layout) for base in cls.__mro__[:-1])
+    return [base for base in bases if not base.__module__.startswith("core.")]
+
+
+@cache
+def _own_methods(layout: Layout, bodies: tuple[tuple[str, object], ...]) -> list[FunctionType]:
+    methods = reached(_classes(layout), ENTERED)[0]
+    return [x for x in methods if any(x is own for _, own in bodies)]
 
 
 def _classes(layout: Layout) -> Iterator[type]:

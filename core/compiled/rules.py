@@ -172,13 +172,3 @@ def _is_copied(value: object) -> bool:
     if isinstance(value, tuple):  # so it must be constant all the way down
         return all(isinstance(x, int | float | str) for x in value)
     return isinstance(value, Part | memoryview | int | float | np.integer | np.bool_ | str | None)
-
-
-def edition(function: FunctionType) -> tuple[object, ...]:
-    """What compiling takes from a function, and from the names that it reads, for good."""
-    values = (*outside(function), *(cell.cell_contents for cell in function.__closure__ or ()))
-    return function.__code__, *(
-        x.tobytes() if isinstance(x, np.ndarray) else x if isfunction(x) else repr(x)
-        for x in values
-        if isinstance(x, int | float | tuple | np.ndarray | np.number | FunctionType)
-    )

@@ -8,6 +8,7 @@ the choice.
 import os
 import sys
 from collections import Counter
+from collections.abc import Hashable
 from threading import Lock, Semaphore
 from time import thread_time
 from typing import TYPE_CHECKING
@@ -15,15 +16,16 @@ from typing import TYPE_CHECKING
 from core.agent import Agent
 from core.background import Task, cores
 from core.compiled.packing import Layout, Packed, Playable
+from core.compiled.recipe import edition
 
 if TYPE_CHECKING:
-    from core.compiled.machine import Function, Order
+    from core.compiled.machine import Function
 
 PATIENCE = 0.1  # seconds of interpreting that make a learner worth compiling
 
 enabled = os.environ.get("NUMBA_DISABLE_JIT", "0") in ("", "0")
-_ready: dict[Layout, "Function"] = {}
-_compiling: dict[Layout, Task["Function"]] = {}
+_ready: dict[Hashable, "Function"] = {}  # by layout and edition
+_compiling: dict[Layout, tuple[Hashable, Task[None]]] = {}  # one edition at a time
 _busy: Counter[type] = Counter()  # microseconds that each learner has been interpreted
 _wanted: set[type] = set()  # the learners that are worth compiling
 _lock, _compilers = Lock(), Semaphore(cores())
@@ -44,30 +46,37 @@ def compiled(layout: Layout, checked: bool, seconds: float | None = None) -> "Fu
     """Its machine code, after waiting this long at the most if it is not in the cache."""
     if not enabled:
         return None
-    with _lock:
-        if layout not in _ready and layout not in _compiling:
-            from core.compiled.machine import Order
-
-            if function := (order := Order(layout, checked)).from_cache():
-                _ready[layout] = function
-            else:
-                _compiling[layout] = Task.calling(lambda: _compile(order), "compiling")
-        task = _compiling.get(layout)
-    if task is not None and task.wait(seconds):
+    key = layout, edition(layout) if checked else None
+    while key not in _ready:
         with _lock:
-            _compiling.pop(layout, None)
-            if function := task.result():
-                _ready[layout] = function
-    return _ready.get(layout)
+            if key not in _ready and layout not in _compiling:
+                _order(key, layout, checked)
+            pending = _compiling.get(layout)
+        if pending is None or not pending[1].wait(seconds):
+            break
+        with _lock:
+            if _compiling.get(layout) is pending:
+                del _compiling[layout]
+        if pending[0] == key:  # the faults of an earlier edition no longer matter
+            pending[1].result()
+    return _ready.get(key)
 
 
-def _compile(order: "Order") -> "Function":
-    with _compilers:
-        return order.from_compiler()
+def _order(key: Hashable, layout: Layout, checked: bool) -> None:
+    from core.compiled.machine import Order
+
+    def compile() -> None:
+        with _compilers:
+            _ready[key] = order.from_compiler()
+
+    if function := (order := Order(layout, checked)).from_cache():
+        _ready[key] = function
+    else:
+        _compiling[layout] = key, Task.calling(compile, "compiling")
 
 
 def is_compiling() -> bool:
-    return not all(task.done for task in list(_compiling.values()))
+    return not all(task.done for _, task in list(_compiling.values()))
 
 
 class Runner:
@@ -85,7 +94,7 @@ class Runner:
         _wanted.add(self._learner)
         if self._packed is None or not self._packed.repack():
             self._packed, self._function = Packed(self._course), None
-        if self._function is None:
+        if self._function is None or self._learner.is_own:  # which may have been edited
             self._function = compiled(self._packed.layout, self._learner.is_own, seconds)
         return self._function is not None
 

@@ -8,15 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.agent import Agent, Aim, Estimates, compilable
-from core.compiled.rules import CALLED, edition, reached
 from core.errors import InputError, unknown
 from core.language import tr
 from core.learners.parts.policies import Policy
 from core.mdp import MDP
 from core.own.agent import OwnAgent
-from core.own.errors import is_users
 from core.own.signature import Signature
-from core.parts import Task, declared, per_class
+from core.parts import Task, per_class
 from core.sampling import RandomAhead
 from core.tables import PairTable, StateTable
 from core.watching import Watched
@@ -185,15 +183,10 @@ _editions: dict[type, dict[object, type[Agent]]] = {}
 
 
 def _as_it_is_now(cls: type[Agent]) -> type[Agent]:
-    """Compiled code belongs to a class. If one of its methods, or a constant that they read, has
-    changed since, as happens in a notebook, a new subclass gets new code."""
-    parts = [kind for kind in declared(cls).values() if isinstance(kind, type)]
-    methods, helpers = (
-        [function for function in found if is_users(function.__code__.co_filename)]
-        for found in reached([cls, *parts], CALLED)
-    )
-    constants = [x for name in dir(cls) if isinstance(x := getattr(cls, name), int | float)]
-    now, known = (*map(edition, (*methods, *helpers)), *constants), _editions.setdefault(cls, {})
+    """The first values of a class's fields are read once. If a number in the class has changed
+    since, as happens in a notebook, a new subclass has them read again."""
+    now = tuple(x for name in dir(cls) if isinstance(x := getattr(cls, name), int | float))
+    known = _editions.setdefault(cls, {})
     if now not in known:
         same = {name: getattr(cls, name) for name in ("__module__", "name", "title")}
         known[now] = compilable(type(cls.__name__, (cls,), same)) if known else cls

@@ -9,7 +9,7 @@ from types import ModuleType
 import pytest
 
 from core.compiled.packing import Layout
-from core.compiled.recipe import recipe
+from core.compiled.recipe import edition, recipe
 from core.parts import Part
 
 
@@ -45,6 +45,37 @@ def test_it_carries_values_that_are_in_no_file(text):
     one, again, two = (ordered(text.format(k)) for k in (1, 1, 2))
     assert one == again
     assert [pickle.loads(x).cls.play() for x in (one, two)] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "Inner.K = 2",
+        "Base.f = lambda self: 2",
+        "Inner.f = lambda self: 2",
+        "g = math.ceil",
+        "MODE = 'b'",
+        "TABLE[0] = 1",
+        "helper.__defaults__ = (2,)",
+    ],
+)
+def test_an_edit_of_what_a_part_reads_makes_another_edition(edit):
+    text = """
+        import math, numpy
+        g, MODE, TABLE = math.floor, "a", numpy.zeros(2)
+        def helper(k=1): return g(k) + len(MODE) + TABLE[0]
+        class Base(Part):
+            def f(self): return self.K + helper()
+        class Inner(Base): K = 1
+        class Root(Part):
+            def play(self): return self.inner.f()
+        """
+    exec(dedent(text), scope := {"__name__": "cell", "Part": Part})
+    layout = Layout(scope["Root"], (("inner", Layout(scope["Inner"], ())),))
+    before = edition(layout)
+    assert edition(layout) == before
+    exec(edit, scope)
+    assert edition(layout) != before
 
 
 @pytest.mark.parametrize("prefix", ["/a/link/to/python", "/"])

@@ -97,11 +97,24 @@ def test_a_whole_number_is_never_given_a_rounded_float(mine):
         Run(CORRIDOR, mine("self.n += 0.5")).compile()
 
 
-def test_a_changed_constant_brings_a_new_learner_to_compile(mine):
+def test_a_constant_that_changes_during_a_run_takes_effect(mine, interpreted):
+    def values(compiled):
+        run = Run(CORRIDOR, mine())
+        for bonus in (0.0, 1.0, 0.0):
+            run.learner.learn.__globals__["BONUS"] = bonus
+            assert run.compile() == compiled
+            run.advance(steps=100)
+        return run.values
+
+    with interpreted():
+        slow = values(compiled=False)
+    assert values(compiled=True) == slow
+
+
+def test_a_changed_first_value_is_taken_up(mine):
     cls = Run(CORRIDOR, mine()).learner
-    assert Run(CORRIDOR, cls).learner is cls
-    cls.learn.__globals__["BONUS"] = 1.0
-    assert Run(CORRIDOR, cls).learner is not cls
+    cls.n = 5
+    assert Run(CORRIDOR, cls).agent.n == 5
 
 
 def test_check_says_that_it_takes_plain_classes(mine):
