@@ -54,7 +54,7 @@ class Function:
         if not all(map(llvm.address_of_symbol, needs.decode().split())):
             from numba.core.registry import cpu_target
 
-            cpu_target.target_context.refresh()  # a few, such as math.gamma, are Numba's own
+            cpu_target.target_context.refresh()  # a few, such as math.ldexp, are Numba's own
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(file))
         self._engine.finalize_object()
         self._play = SIGNATURE(self._engine.get_function_address("play"))

@@ -27,6 +27,7 @@ CALLED = ("act", "learn", "observe", "end_episode", "plan", "backups_due", "back
 # NumPy's functions that round nothing, or that round as `math` does
 EXACT = {"abs", "all", "any", "argmax", "argmin", "inf", "isfinite", "isinf", "isnan", "max"}
 EXACT |= {"maximum", "min", "minimum", "nan", "pi", "sign", "sqrt"}
+PYTHONS_OWN = math.gamma, math.hypot, math.lgamma  # `math` leaves the rest to the C library
 SUMS = {"sum", "mean", "prod", "std", "var"}
 MAKING = ("BUILD_LIST", "BUILD_MAP", "BUILD_CONST_KEY_MAP", "BUILD_SET")
 
@@ -117,10 +118,21 @@ def _faults(function: FunctionType, fields: set[str]) -> Iterator[tuple[dis.Inst
             # Compilers have short cuts for whole and half powers, but for no others.
             if not (isinstance(before.argval, float) and before.argval % 0.5):
                 yield step, POWER
+        elif any(value is own for own in PYTHONS_OWN):
+            yield step, f"It calls {name}(). {OTHER_BITS}"
+        elif built_in == "round" and _arguments(function.__code__, step) > 1:
+            yield step, f"{OTHER_BITS} Write round(x * 100) / 100 for round(x, 2)."
         elif home.startswith("numpy") and callable(value) and name not in EXACT:
             yield step, f"It calls NumPy's {name}. {USUAL}"
         elif "CALL" in step.opname and step.arg == 0 and before.argval in SUMS:
             yield before, f"{OTHER_BITS} Write {before.argval}() as a loop."
+
+
+def _arguments(code: CodeType, load: dis.Instruction) -> int:
+    """How many are given to the function that this loads. Its call starts at the same column."""
+    start = load.positions and load.positions[::2]
+    calls = (x for x in _instructions(code) if x.opname in ("CALL", "CALL_KW"))
+    return next((x.arg or 0 for x in calls if x.positions and x.positions[::2] == start), 0)
 
 
 def cannot_compile(message: str, users_fault: bool) -> InputError:

@@ -1,7 +1,6 @@
 """Compiling in another process, and the cache, may change the time taken and nothing else."""
 
 import json
-import math
 import os
 import subprocess
 import sys
@@ -101,9 +100,9 @@ def test_a_forked_process_does_not_wait_for_its_parents_threads(tmp_path):
 
 def test_code_may_call_functions_that_only_numba_has(homework):
     (homework / "helpers.py").write_text("import math\ndef bonus(): return 0.0\n")
-    text = dedent(HOMEWORK).replace("helpers.bonus()", "helpers.math.gamma(5.0 + s)")
+    text = dedent(HOMEWORK).replace("helpers.bonus()", "helpers.math.ldexp(3.0, 3 + s)")
     (homework / "hw.py").write_text(text)
-    assert python(PLAY, homework)[0] == 1 + math.factorial(4)
+    assert python(PLAY, homework)[0] == 1 + 3 * 2**3
 
 
 def test_a_compiler_that_dies_is_reported(monkeypatch):

@@ -53,6 +53,11 @@ def mine(tmp_path):
         ("self.last = r", "Declare last"),
         ("r = np.exp(r)", "NumPy's exp"),
         ("r = r ** 3", "last digits"),
+        ("r = math.hypot(r, 1)", "last digits"),
+        ("r = math.gamma(r)", "last digits"),
+        ("r = math.lgamma(r)", "last digits"),
+        ("r = round(abs(r), 2)", "last digits"),
+        ("r = round(r, ndigits=2)", "last digits"),
         ("r = self.x.sum()", "as a loop"),
     ],
 )
@@ -90,6 +95,12 @@ def test_a_fault_in_compiled_code_is_the_one_that_python_finds(mine, interpreted
         fast.advance(steps=10**5)
     assert said == [str(error.value)]
     assert slow.values == fast.values
+
+
+def test_rounding_to_a_whole_number_is_allowed(mine):
+    run = Run(CORRIDOR, mine("r = min(round(max(r / 4, 0)), 5)"), alpha=1, paths=["3 goal"])
+    run.advance()
+    assert run.values["3"] == 2
 
 
 def test_a_whole_number_is_never_given_a_rounded_float(mine):
