@@ -1,5 +1,6 @@
 """What prioritized sweeping keeps besides its model: a queue, and the ways into each state."""
 
+from collections.abc import Container
 from typing import Self
 
 import numpy as np
@@ -54,6 +55,14 @@ class PriorityQueue(Part):
 
     def waiting_pairs(self) -> dict[int, float]:
         return {pair: self.priority[pair] for pair in self.heap[1 : len(self) + 1]}
+
+    def keep(self, pairs: Container[int]) -> None:
+        """Take all the others out."""
+        waiting, self.length[0] = self.waiting_pairs(), 0
+        for pair, priority in waiting.items():
+            self.place[pair] = 0
+            if pair in pairs:
+                self.push(pair, priority)
 
     def renumber(self, new: Self, match: Matching) -> None:
         waiting = match.pair[list(self.waiting_pairs())]

@@ -77,7 +77,9 @@ class PrioritizedSweeping(Agent):
 
     def renumber(self, new: Self, match: Matching) -> None:
         super().renumber(new, match)
-        for pair in self.model.tried[: self.model.pairs]:
+        tried = self.model.tried[: self.model.pairs]
+        self.queue.keep(set(tried))  # a move into a state that has gone is no longer known
+        for pair in tried:
             for outcome in self.model.counted(pair):
                 if self.into.links.full:
                     self.into.links.double()

@@ -137,3 +137,13 @@ def test_the_queue_gives_the_highest_priority_first():
             waiting[pair] = max(priority, waiting.get(pair, 0))
             queue.push(pair, priority)
         assert len(queue) == len(waiting)
+
+
+def test_prioritized_sweeping_does_not_plan_a_move_into_a_new_wall():
+    world = load_world("four-by-three", slip=0)
+    run = Run(world, "prioritized-sweeping", planning=1, initial=1)
+    run.advance(steps=30)
+    walled = run.agent.model.counted(next(iter(run.agent.queue.waiting_pairs())))[0].next_state
+    run.change(world.with_cells({world.mdp.states[walled]: "#"}), tell=False)
+    assert all(run.agent.model.counted(pair) for pair in run.agent.queue.waiting_pairs())
+    assert list(run.events(steps=30))
