@@ -12,6 +12,7 @@ import sys
 from typing import Any
 
 import llvmlite.binding as llvm
+import numpy as np
 
 from core.compiled import cache, recipe
 from core.compiled.machine import COMPILED, REFUSED, this_processor
@@ -50,6 +51,8 @@ def _translated(ordered: bytes) -> Any:
     cpu_target.target_context.refresh()
     if checked := bool(ordered[0]):
         domains.check_math()  # before the recipe's functions import from it
+        lowering.define_extreme("max", np.argmax)
+        lowering.define_extreme("min", np.argmin)
     layout = pickle.loads(ordered[1:])
     options = lowering.jit_options(checked)
     for function in recipe.functions:

@@ -8,7 +8,7 @@ from numba.extending import register_jitable
 
 from core.compiled.lowering import jit_options
 
-MAY_RAISE = "sqrt exp expm1 log log1p log2 log10 sin cos tan asin acos sinh cosh acosh atanh gamma"
+MAY_RAISE = "sqrt exp expm1 log log1p log2 log10 sin cos tan asin acos sinh cosh acosh atanh"
 
 
 def check_math() -> None:

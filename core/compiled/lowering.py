@@ -11,6 +11,7 @@ from functools import cache
 from inspect import getattr_static, isfunction
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -44,6 +45,20 @@ def jit_options(checked: bool) -> dict[str, Any]:
     model = "python" if checked else "numpy"
     options = {"_nrt": False, "forceinline": True, "error_model": model, "boundscheck": checked}
     return options | dict.fromkeys(("no_cpython_wrapper", "no_cfunc_wrapper"), True)
+
+
+def define_extreme(name: str, find: Callable[[Any], Any]) -> None:
+    """Replace Numba's `max` or `min` of an array, which needs references to be counted."""
+
+    def extreme(a: Any) -> Any:
+        return a.flat[find(a)]
+
+    def choose(a: Any) -> Any:
+        return extreme if isinstance(a, types.Array) else None
+
+    options = {"target": "cpu", "jit_options": jit_options(checked=True)}  # Numba's is "generic"
+    overload(getattr(np, name), **options)(choose)
+    overload_method(types.Array, name, **options)(choose)
 
 
 class PartType(types.Type):  # type: ignore[misc]

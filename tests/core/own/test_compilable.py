@@ -103,6 +103,17 @@ def test_rounding_to_a_whole_number_is_allowed(mine):
     assert run.values["3"] == 2
 
 
+def test_the_extremes_of_an_array_compile(mine, interpreted):
+    line = "self.x[s, a] += r - 0.1; r += self.x[s].max() + np.min(self.x[:, a]) + self.x.min()"
+    spec = mine(line, prepare="self.x = np.zeros((9, 2))")
+    slow, fast = Run(CORRIDOR, spec), Run(CORRIDOR, spec)
+    with interpreted():
+        slow.advance(steps=200)
+    assert fast.compile()
+    fast.advance(steps=200)
+    assert fast.values == slow.values
+
+
 def test_a_whole_number_is_never_given_a_rounded_float(mine):
     with pytest.raises(InputError, match=r"Declare it as a float.\n.*line 20: self.n \+= 0.5"):
         Run(CORRIDOR, mine("self.n += 0.5")).compile()
