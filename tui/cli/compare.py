@@ -23,6 +23,7 @@ from tui.wording import against, errors_against, policies, rate_in_words, world_
 if TYPE_CHECKING:
     from core import Comparison, Setup, Study
 
+LARGE = 1000  # states, from which the gaps would be nearly all of the wait
 METRIC_HELP = (
     "Measure and draw only this (repeatable): rms_error, max_error, q_error, start_gap, "
     "current_gap, weighted_gap, regret, return, reward, total_reward, episode_steps, "
@@ -60,6 +61,7 @@ def compare(
     from tui.cli.output import print_json, progress, result_files
 
     setup = choices.setup()
+    left_out = [] if metrics or json or csv or weights else _slow_metrics(setup)
     study = Study(
         setup,
         seeds=seeds,
@@ -69,7 +71,7 @@ def compare(
         tolerance=tolerance,
         delta=delta,
         weights=weights,
-        metrics=metrics,
+        metrics=metrics or [name for name in METRICS if name not in left_out],
         threads=threads,
     )
     if scale is not None:
@@ -84,13 +86,25 @@ def compare(
         result = study.result()
         assert result is not None
         printed = result.metrics if metrics else result.telling
-        chosen = study.metrics != list(METRICS)
+        chosen = metrics and study.metrics != list(METRICS)
         drawn = result.metrics if chosen else [m for m in [result.headline] if m]
         save(result, lambda: result.page(drawn, scale)._replace(title=_heading(setup, result)))
     if json:
         print_json(result)
     else:
         _print_comparison(study, result, printed, drawn, scale)
+    if left_out:
+        print(tr("The gaps are slow to measure in a world this large. --metric all adds them."))
+
+
+def _slow_metrics(setup: "Setup") -> list[str]:
+    """A gap takes a solve for each seed and checkpoint. A summary can do without, if the return
+    tells how well the learners act."""
+    from core.metrics.catalogue import GAPS
+
+    mdp, learners = setup.world.mdp, [spec.learner for spec in setup.learners]
+    has_return = mdp.terminal.any() and all(x.walks and not x.follows_policy for x in learners)
+    return list(GAPS) if has_return and mdp.n_states > LARGE else []
 
 
 def _check_scale(scale: str, metrics: list[str], drawn: bool) -> None:

@@ -205,3 +205,14 @@ def test_the_chart_draws_zeros_and_infinities_at_any_size(size, policy):
             assert text.isascii()
             if size == (80, 20) and metric == "start_gap":
                 assert ("MC ends at inf in 100% of seeds" in text) == (policy != "optimal")
+
+
+def test_in_a_large_world_only_the_summary_does_without_the_gaps(valuelab):
+    short = "compare", "pole", "--learner", "q-learning", "--seeds", "1", "--steps", "200"
+    short += "--checkpoints", "2"
+    summary, whole = (valuelab(*short, *more)[1] for more in ((), ("--metric", "all")))
+    assert "Steps per episode" in summary
+    assert ("start_gap" in summary, "gaps are slow" in summary) == (False, True)
+    assert ("start_gap, median" in whole, "gaps are slow" in whole) == (True, False)
+    (learner,) = json.loads(valuelab(*short, "--json")[1])["learners"]
+    assert learner["curves"]["start_gap"]["mean"][-1] > 0
