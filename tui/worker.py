@@ -199,7 +199,7 @@ class Worker:
         try:
             # In Python one step's planning can take seconds, and no key could interrupt it.
             planners = [run for run in room.runs if run.learner.plans]
-            while not all(run.compile(SLICE) for run in planners) and speed.is_compiling():
+            while not all(x.compile(SLICE) for x in planners if speed.can_compile(x.learner)):
                 yield Progress(room.log, room.now, compiling=True)
             while room.work(job):
                 good = room.position

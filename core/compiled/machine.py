@@ -17,7 +17,7 @@ import numpy as np
 
 from core.background import start_process
 from core.compiled import cache
-from core.compiled.packing import Layout, Packed
+from core.compiled.packing import Layout, Packed, Raised
 from core.compiled.recipe import recipe
 from core.compiled.rules import cannot_compile
 
@@ -26,10 +26,6 @@ COMPILED, REFUSED = b"+", b"-"  # the first byte of the compiler's answer
 # Numba's convention: places for the result and for an exception, and then the arguments.
 # It returns 0 unless the code raised.
 SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3, ctypes.c_int64)
-
-
-class Raised(Exception):
-    """Compiled code has raised an exception. Only Python could say which, and where."""
 
 
 def this_processor() -> Any:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_type_hints
 
 import numpy as np
 
+from core.arrays import Ints
 from core.errors import InputError
 from core.parts import Part, per_class
 
@@ -44,6 +45,15 @@ def slots(kind: Kind) -> int:
     return 2 if isinstance(kind, Row) else 1 + kind.ndim if isinstance(kind, Array) else 1
 
 
+def new_block(size: int) -> Ints:
+    """So many slots of zeros, with a margin on each side."""
+    return np.zeros(size + 2 * MARGIN, np.int64)[MARGIN:-MARGIN]
+
+
+class Raised(Exception):
+    """Compiled code has raised an exception. Only Python could say which, and where."""
+
+
 class Playable(Part):
     """The root of what is compiled."""
 
@@ -65,7 +75,7 @@ class Packed:
         self.layout = self._add(root)
         self._struct = struct.Struct("=" + "".join(self._codes))
         spare = slots(self.layout.fields[-1][1]) if again else 0
-        self.block = np.zeros(len(self._values) + spare + 2 * MARGIN, np.int64)[MARGIN:-MARGIN]
+        self.block = new_block(len(self._values) + spare)
         self.address = self.block.ctypes.data
         self._struct.pack_into(self.block.data, 0, *self._values)
         if again:

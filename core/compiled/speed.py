@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from core.agent import Agent
 from core.background import Task, cores
-from core.compiled.packing import Layout, Packed, Playable
+from core.compiled.packing import Layout, Packed, Playable, Raised
 from core.compiled.recipe import edition
 
 if TYPE_CHECKING:
@@ -75,6 +75,10 @@ def _order(key: Hashable, layout: Layout, checked: bool) -> None:
         _compiling[layout] = key, Task.calling(compile, "compiling")
 
 
+def can_compile(learner: type[Agent]) -> bool:
+    return enabled and learner.compiles
+
+
 def is_compiling() -> bool:
     return not all(task.done for _, task in list(_compiling.values()))
 
@@ -89,7 +93,7 @@ class Runner:
 
     def compile(self, seconds: float | None) -> bool:
         """Ask for the compiled form, and say whether it is there after this long."""
-        if not (enabled and self._learner.compiles):
+        if not can_compile(self._learner):
             return False
         _wanted.add(self._learner)
         if self._packed is None or not self._packed.repack():
@@ -119,7 +123,7 @@ class Runner:
         saved = [(x, x.copy()) for x in (packed.block, *self._course.learnt())] if is_own else []
         try:
             return function(packed)
-        except Exception:
+        except Raised:
             if not is_own:
                 raise
             for array, before in saved:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.compiled import speed
-from core.compiled.packing import Packed
+from core.compiled.packing import Packed, Raised, new_block
 from core.engine.course import NOTHING, Course, Notes
 from core.engine.environment import Drawn
 from core.engine.loop import Loop
@@ -17,8 +17,6 @@ from core.engine.pace import Pace
 from core.engine.run import Run
 from core.tables import StepSize
 from core.worlds import World
-
-MARGIN = 16  # slots. Threads that write within a cache line of each other slow each other down.
 
 
 class Wanted(NamedTuple):
@@ -72,14 +70,14 @@ class Seeds:
         self._run, self._wanted, self._pace, self._longest = run, wanted, pace, 0
         # One copy can serve every seed only if nothing but the generators sets them apart.
         differ = run.world.changes or run.knows_its_arms
-        self._alike = speed.enabled and run.learner.compiles and not differ
+        self._alike = speed.can_compile(run.learner) and not differ
         self._unplayed = run.loop
         self._batch: _Batch | None = None
 
     def play(self, seeds: range) -> Iterator[Noted | Progress]:
         """The stops of several seeds must fit in `at_once`. Those of one need not."""
         if self._alike and len(seeds) > 1:
-            with suppress(_Raised):
+            with suppress(Raised):  # by a user's code. One by one, Python can name the line
                 yield from self._together(seeds)
                 return
         for seed in seeds:
@@ -138,10 +136,6 @@ class Seeds:
             seeds = seeds[done:]
 
 
-class _Raised(Exception):
-    """A user's compiled code has failed. Only Python can name the line."""
-
-
 class _Batch:
     """Building a run for each seed would cost more than a short seed does. So all that a run
     writes lies in two blocks, and compiled code starts over by copying them."""
@@ -169,10 +163,7 @@ class _Batch:
         """Take so many more steps, over all the seeds. False if the agent needs more room."""
         assert self._function is not None
         self._block[self._slots["pause_at"]] = self["steps"] + steps
-        try:
-            return self._function(self.packed)
-        except Exception as error:
-            raise _Raised from error
+        return self._function(self.packed)
 
 
 def _in_one_block(loop: Loop) -> tuple[Ints, Loop]:
@@ -181,7 +172,7 @@ def _in_one_block(loop: Loop) -> tuple[Ints, Loop]:
     def room(array: NDArray[Any]) -> int:
         return (array.nbytes // 16 + 1) * 2
 
-    block = np.zeros(sum(map(room, loop.learnt())) + 2 * MARGIN, np.int64)[MARGIN:-MARGIN]
+    block = new_block(sum(map(room, loop.learnt())))
     used = 0
 
     def moved(array: NDArray[Any]) -> NDArray[Any]:

@@ -215,7 +215,7 @@ class Study:
         self._benchmark = benchmarks[0]
         for run in runs:
             yield
-            while not run.compile(HEARTBEAT) and speed.is_compiling():
+            while speed.can_compile(run.learner) and not run.compile(HEARTBEAT):
                 yield
             seeds, sweeps = range(self.setup.seed, self.setup.seed + self.seeds), None
             budget = self.budget or plan.default_budget(mdp)
